@@ -1,0 +1,1 @@
+"""The synthetic, model-labelled demo dataset and the generator that writes it."""
