@@ -1,0 +1,3 @@
+from audit.cli.main import regrade
+
+regrade(prog_name="regrade")

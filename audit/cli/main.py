@@ -1,0 +1,40 @@
+"""The `regrade` command, and where errors become messages."""
+
+from typing import Any
+
+import click
+
+from audit.cli import files, reports, serving
+from audit.cli.output import say
+from audit.errors import RegradeError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RegradeError as error:
+            say(f"Error: {error}")
+            ctx.exit(2)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order of use
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    commands=[
+        serving.demo,
+        serving.serve,
+        files.import_,
+        reports.status,
+        files.label,
+        reports.metrics,
+        files.export,
+        reports.settings,
+    ],
+)
+@click.version_option(package_name="regrade")
+def regrade() -> None:
+    """Audit the ground truth of a RAG system."""

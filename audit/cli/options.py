@@ -1,0 +1,31 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from audit.workflows.database import Dataset
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+run = click.option("--run", metavar="NAME", help="The run. May be left out when there is one.")
+labels = click.option(
+    "--labels", type=click.Choice(["current", "original"], case_sensitive=False), default="current", show_default=True
+)
+grade_map = click.option("--grade-map", metavar="0=0,1=0,2=1,3=2", help="What the grades of another scale mean.")
+
+
+def store(command: Command) -> Command:
+    database = click.option("--db", metavar="PATH_OR_URL", help="Default: $REGRADE_DB, else ./regrade.db.")
+    return database(click.option("--dataset", metavar="NAME", help="Default: the only dataset.")(command))
+
+
+def open_dataset(db: str | None, name: str | None, *, create: bool = False, may_be_new: bool = False) -> "Dataset":
+    from audit.workflows.database import Database
+
+    database = Database(db, create=create)
+    click.get_current_context().call_on_close(database.close)
+    return database.dataset(name, may_be_new=may_be_new)

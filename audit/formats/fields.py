@@ -1,0 +1,207 @@
+"""From an object with named fields, be it a JSON record or a table's row, to a `Record` or a corpus chunk."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from audit import records
+from audit.errors import Place, RegradeError, quoted
+from audit.formats import values
+from audit.formats.values import GradeMap
+from audit.records import Chunk, Contents, Label, Mention, Record, Result, Status
+
+Fields = dict[str, Any]
+Names = Mapping[str, tuple[str, ...]]  # each field, with the other names that it goes by
+
+
+def _names(*plain: str, **aliased: tuple[str, ...]) -> Names:
+    return {**dict.fromkeys(plain, ()), **aliased}
+
+
+_CHUNK_IDS = ("doc_id", "docid", "docno", "document_id", "corpus_id", "passage_id", "pid")
+_GRADES = ("relevance", "rel", "rating", "label", "judgment", "judgement")
+_TEXTS = ("chunk_text", "content", "contents", "page_content")
+
+QUERY = _names(
+    *("query_type", "reference_answer", "required_facts", "expected_elements", "metadata"),
+    *("unanswerable", "bad_question", "relevant_chunk_ids"),
+    *("retrieved", "context", "context_size", "answer", "scores", "passed"),
+    query_id=("qid", "queryid", "question_id", "topic_id"),
+    query=("question", "query_text"),
+    judgments=("judgements",),
+)
+CHUNK = _names("parent_id", "metadata", chunk_id=("id", "_id", *_CHUNK_IDS), text=_TEXTS)
+_RETRIEVED = {**CHUNK, **_names("score", "rank")}
+_JUDGMENT = {**CHUNK, **_names(grade=_GRADES)}
+PAIR = _names("parent_id", "rank", "score", chunk_id=_CHUNK_IDS, text=_TEXTS, grade=_GRADES)
+
+
+def split(given: Fields, names: Names) -> tuple[Fields, Fields]:
+    """The known fields under their own names, and the rest as they came."""
+    if given.keys() <= names.keys():
+        return given, {}
+    spelled = {values.field_name(key): key for key in given} | {key: key for key in given}
+    keys = {}
+    for name, aliases in names.items():
+        if key := next((spelled[alias] for alias in (name, *aliases) if alias in spelled), None):
+            keys[key] = name
+    return {name: given[key] for key, name in keys.items()}, {k: v for k, v in given.items() if k not in keys}
+
+
+class Builder:
+    """Gathers one file's contents."""
+
+    def __init__(self, name: str, grade_map: GradeMap) -> None:
+        self.contents = Contents(name)
+        self._grade_map = grade_map
+        self._seen: dict[tuple[str | None, str | None], Chunk] = {}
+        self._pair_rows: list[Record] = []
+
+    def add(self, given: Any, line: int) -> None:
+        place = Place(self.contents.name, line)
+        try:
+            if not isinstance(given, dict):
+                raise RegradeError(f"{quoted(given)} is not an object.", 'Write each query as {"query_id": …}.')
+            known, rest = split(given, QUERY)
+            if "query_id" in known or "query" in known:
+                self.contents.records.append(self._record(known, rest, place))
+            elif given:
+                self._add_chunk(given)
+        except RegradeError as error:
+            raise error.at(place) from None
+
+    def finish(self, kind: str) -> Contents:
+        """A column that differs between the rows of one query describes their labels, not the query."""
+        first: dict[tuple[str | None, str | None], Fields] = {}
+        varying = set()
+        for row in self._pair_rows:
+            extra = row.extra or {}
+            seen = first.setdefault((row.query_id, row.text), extra)
+            varying |= {name for name in extra.keys() | seen.keys() if extra.get(name) != seen.get(name)}
+        for row in self._pair_rows if varying else ():
+            moved = {name: row.extra.pop(name) for name in list(row.extra) if name in varying} if row.extra else {}
+            row.labels = [label._replace(extra=moved or None) for label in row.labels or ()]
+        self.contents.format = kind if self.contents.records else "corpus"
+        return self.contents
+
+    def _add_chunk(self, given: Fields) -> None:
+        known, rest = split(given, CHUNK)
+        has_own_id = "chunk_id" in map(values.field_name, given)
+        if ("text" not in known and not has_own_id) or split(rest, QUERY)[0].keys() & {"retrieved", "judgments"}:
+            raise RegradeError(
+                f"The object has no query_id, query or chunk_id, only {quoted(', '.join(given))}.",
+                "Give a query a query_id or a query, and a corpus chunk a chunk_id and a text.",
+            )
+        if chunk := self._chunk(known, rest):
+            self.contents.corpus.append(Chunk(chunk) if isinstance(chunk, str) else chunk)
+
+    def _record(self, known: Fields, rest: Fields, place: Place) -> Record:
+        get = known.get
+        record = Record(
+            place,
+            values.identifier(get("query_id"), "query_id"),
+            values.words(get("query"), "query"),
+            records.query_type(values.text(get("query_type"), "query_type")),
+            values.words(get("reference_answer"), "reference_answer"),
+            values.texts(get("required_facts"), "required_facts"),
+            values.texts(get("expected_elements"), "expected_elements"),
+            _status(known),
+            values.mapping(get("metadata"), "metadata"),
+            result=self._result(known),
+        )
+        if record.query_id is None and record.text is None:
+            raise RegradeError("Both query_id and query are empty.", "Give the query an id or a text.")
+        if get("relevant_chunk_ids") is not None or get("judgments") is not None:
+            record.labels = list(self._labels(known, place))
+        if rest:
+            pair, others = split(rest, PAIR)
+            if "grade" in pair and pair.keys() & {"chunk_id", "text"}:  # a row for each query and chunk
+                rest = others
+                if label := self._label({name: pair[name] for name in pair.keys() & _JUDGMENT.keys()}, place):
+                    record.labels = [*(record.labels or []), label]
+                    self._pair_rows.append(record)
+            record.extra = {name: value for name, value in values.plain(rest).items() if value is not None} or None
+        return record
+
+    def _labels(self, known: Fields, place: Place) -> Iterator[Label]:
+        relevant = known.get("relevant_chunk_ids")
+        if isinstance(relevant, str) and any(mark in relevant for mark in ",;|["):
+            raise RegradeError(f"relevant_chunk_ids is the text {quoted(relevant)}.", 'Write a list: ["a", "b"].')
+        for item in relevant if isinstance(relevant, list) else [] if relevant is None else [relevant]:
+            if chunk := self._mention(item, "relevant_chunk_ids")[0]:
+                yield Label(chunk, 2, place, implied=True)
+        judgments = known.get("judgments")
+        if isinstance(judgments, dict):  # {"chunk id": grade}
+            judgments = [{"chunk_id": chunk_id, "grade": grade} for chunk_id, grade in judgments.items()]
+        for item in _list(judgments, "judgments") or []:
+            if label := self._label(item, place):
+                yield label
+
+    def _label(self, item: Any, place: Place) -> Label | None:
+        known, rest = split(item, _JUDGMENT) if isinstance(item, dict) else ({}, {})
+        if "grade" not in known:
+            raise RegradeError(f"The judgment {quoted(item)} has no grade.", 'Write {"chunk_id": …, "grade": 2}.')
+        grade = values.grade(known["grade"], self._grade_map)
+        if grade is None and not (known.get("chunk_id") or known.get("text")):
+            return None
+        chunk = self._chunk(known, {})
+        if chunk and grade is None:
+            self.contents.skipped["blank grades"] += 1
+        return Label(chunk, grade, place, extra=values.plain(rest) or None) if chunk and grade is not None else None
+
+    def _result(self, known: Fields) -> Result | None:
+        result = Result(
+            answer=values.text(known.get("answer"), "answer"),
+            evaluations=values.mapping(known.get("scores"), "scores"),
+            passed=values.flag(known.get("passed"), "passed"),
+        )
+        if (retrieved := _list(known.get("retrieved"), "retrieved")) is not None:
+            found = [mention for item in retrieved if (mention := self._mention(item, "retrieved"))[0]]
+            result.ranking = [chunk for chunk, _ in found if chunk]
+            if any(score is not None for _, score in found):
+                result.scores = [math.nan if score is None else score for _, score in found]
+        if (context := _list(known.get("context"), "context")) is not None:
+            result.context = [chunk for item in context if (chunk := self._mention(item, "context")[0])]
+        if (size := values.number(known.get("context_size"), "context_size")) is not None:
+            if not (0 <= size < 1 << 31 and size.is_integer()):
+                raise RegradeError(f"context_size is {size:g}.", "It must be a whole number, 0 or more.")
+            result.context_size = int(size)
+        # The size of a context alone does not make a run.
+        return None if result == Result(context_size=result.context_size) else result
+
+    def _mention(self, item: Any, name: str) -> tuple[Mention | None, float | None]:
+        if not isinstance(item, dict):
+            return self._chunk({"chunk_id": item}, {}, f"An item of {name}"), None
+        known, rest = split(item, _RETRIEVED)
+        if rest and not known.keys() & {"chunk_id", "text"}:
+            raise RegradeError(
+                f"An item of {name} has no chunk_id or text, only {quoted(', '.join(item))}.",
+                "Rename the field that holds the id to chunk_id.",
+            )
+        return self._chunk(known, rest), values.number(known.get("score"), "A score")
+
+    def _chunk(self, known: Fields, rest: Fields, name: str = "chunk_id") -> Mention | None:
+        chunk_id = values.identifier(known.get("chunk_id"), name)
+        text = values.words(known.get("text"), "A chunk's text")
+        if chunk_id is None and text is None:
+            self.contents.skipped["chunks with neither id nor text"] += 1
+            return None
+        if text is None and not rest and "parent_id" not in known and "metadata" not in known:
+            return chunk_id
+        metadata = {**values.plain(rest), **(values.mapping(known.get("metadata"), "metadata") or {})}
+        chunk = Chunk(chunk_id, text, values.identifier(known.get("parent_id"), "parent_id"), metadata or None)
+        earlier = self._seen.setdefault((chunk_id, text), chunk)  # runs repeat texts; hold each once
+        return earlier if earlier == chunk else chunk
+
+
+def _list(value: Any, name: str) -> list[Any] | None:
+    if value is not None and not isinstance(value, list):
+        raise RegradeError(f"{name} is {quoted(value)}.", 'It must be a list, such as [{"chunk_id": …, "text": …}].')
+    return value
+
+
+def _status(known: Fields) -> Status | None:
+    flags = {status: values.flag(known.get(status), status) for status in (Status.BAD, Status.UNANSWERABLE)}
+    if all(flag is None for flag in flags.values()):
+        return None
+    return next((status for status, flag in flags.items() if flag), Status.OK)

@@ -1,0 +1,149 @@
+"""Reading one field's value. Errors have no place yet: the reader that knows the line adds it."""
+
+import math
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from audit import limits
+from audit.errors import RegradeError, quoted
+from audit.records import GRADES, UNJUDGED
+
+GradeMap = Mapping[float, int]
+
+_WHOLE = re.compile(r"(-?\d+)\.0")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_YES, _NO = {"true", "yes", "y", "1", "1.0", "pass", "passed"}, {"false", "no", "n", "0", "0.0", "fail", "failed"}
+
+
+class Numeral(str):
+    """A JSON number with a fraction or exponent, as it was spelled: the id 1e5 is not 100000.0."""
+
+    __slots__ = ()
+
+
+@lru_cache(maxsize=4096)
+def field_name(name: str) -> str:
+    """`Query ID`, `query-id` and `queryId` are all query_id."""
+    return re.sub(r"[\s_-]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name.strip())).lower()
+
+
+def storable(text: str) -> str:
+    """Without the NULs that PDF extractors leave and the half emoji that truncation does: no database takes both."""
+    if "\0" in text:
+        text = text.replace("\0", "\ufffd")
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def identifier(value: Any, name: str) -> str | None:
+    if type(value) is not str:
+        if value is None:
+            return None
+        if type(value) is Numeral and (whole := _WHOLE.fullmatch(value)):  # pandas writes 7 as 7.0 beside a blank
+            value = whole[1]
+        elif type(value) in (int, Numeral):
+            value = str(value)
+        else:
+            raise RegradeError(f"{name} is {quoted(value)}.", "An id must be text or a number.")
+    text: str = value.strip()
+    if len(text) > limits.ID_CHARACTERS:
+        raise RegradeError(
+            f"{name} {quoted(text)} is over {limits.ID_CHARACTERS} characters.",
+            'If it is a chunk\'s text, write it as {"text": …}.',
+        )
+    if not text.isprintable() and storable(text) != text:
+        raise RegradeError(f"{name} {text!a} holds a broken character.", "Correct the id.")
+    return text or None
+
+
+def text(value: Any, name: str) -> str | None:
+    """Blank text is kept; None means absent."""
+    if value is None:
+        return None
+    if isinstance(value, list | dict):
+        raise RegradeError(f"{name} is {quoted(value)}.", "It must be text.")
+    return storable(str(value).lower() if isinstance(value, bool) else str(value))
+
+
+def words(value: Any, name: str) -> str | None:
+    """Text that says something, else None."""
+    found = text(value, name)
+    return found if found and not found.isspace() else None
+
+
+def texts(value: Any, name: str) -> list[str] | None:
+    if value is None:
+        return None
+    return [found for item in (value if isinstance(value, list) else [value]) if (found := words(item, name))]
+
+
+def flag(value: Any, name: str) -> bool | None:
+    spelled = "" if value is None else str(value).strip().lower()
+    if spelled and spelled not in _YES | _NO:
+        raise RegradeError(f"{name} is {quoted(value)}.", "It must be true or false.")
+    return spelled in _YES if spelled else None
+
+
+def number(value: Any, name: str) -> float | None:
+    """A blank is None. A decimal comma is read as a point."""
+    if value is None or (isinstance(value, str) and not value.strip()):
+        return None
+    try:
+        found = float(value.replace(",", ".").replace("−", "-") if type(value) is str else value)
+    except (TypeError, ValueError, OverflowError):
+        raise RegradeError(f"{name} is {quoted(value)}.", "It must be a number.") from None
+    return None if math.isnan(found) else found
+
+
+def grade(value: Any, grade_map: GradeMap) -> int | None:
+    """None for a blank, UNJUDGED for a negative grade."""
+    if isinstance(value, bool):
+        raise RegradeError(f"The grade is {quoted(str(value).lower())}.", "It must be 0, 1 or 2.")
+    found = number(value, "The grade")
+    if found is None:
+        return None
+    found = grade_map.get(found, found)
+    if found < 0:
+        return UNJUDGED
+    if found not in GRADES:
+        raise RegradeError(
+            f"The grade {found:g} is not 0, 1 or 2.",
+            "Say what each grade means with a grade map, such as --grade-map 0=0,1=0,2=1,3=2.",
+        )
+    return int(found)
+
+
+def parse_grade_map(spelled: str | None) -> GradeMap:
+    mapping: dict[float, int] = {}
+    for part in filter(str.strip, (spelled or "").split(",")):
+        match = re.fullmatch(r"\s*(-?(?:\d+\.?\d*|\.\d+))\s*=\s*(-1|0|1|2)\s*", part)
+        if not match or mapping.setdefault(float(match[1]), int(match[2])) != int(match[2]):
+            raise RegradeError(
+                f"The grade map cannot use {quoted(part)}.",
+                "Write it as 0=0,1=0,2=1,3=2: each of your grades once, then 0, 1, 2, or -1 for unjudged.",
+            )
+    return mapping
+
+
+def mapping(value: Any, name: str) -> dict[str, Any] | None:
+    if value is not None and not isinstance(value, dict):
+        raise RegradeError(f"{name} is {quoted(value)}.", 'It must be an object, such as {"name": "value"}.')
+    return plain(value) or None
+
+
+def plain(value: Any, depth: int = 0) -> Any:
+    """Free-form JSON as it can be stored."""
+    if depth > limits.NESTING:
+        raise too_deep()
+    if isinstance(value, dict):
+        return {storable(key): plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [plain(item, depth + 1) for item in value]
+    if isinstance(value, Numeral):
+        return float(value) if math.isfinite(float(value)) else None
+    return storable(value) if isinstance(value, str) else value
+
+
+def too_deep() -> RegradeError:
+    return RegradeError(f"The JSON is nested more than {limits.NESTING} levels deep.", "Flatten it.")

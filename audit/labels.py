@@ -1,0 +1,144 @@
+"""From original labels and the judgment log to what holds now. This is the only place that decides it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from statistics import median_low
+from typing import Any, NamedTuple
+
+from audit.records import Status
+
+UNSURE = "unsure"
+
+
+class Kind(StrEnum):
+    GRADE = "grade"  # of a chunk: "0", "1", "2" or UNSURE
+    NOTE = "note"  # on a chunk, or with none on the query
+    STATUS = "status"
+    REFERENCE_ANSWER = "reference_answer"
+    QUERY_TYPE = "query_type"
+
+
+class Entry(NamedTuple):
+    """One line of the log. One that `reverts` another has no effect but to void it."""
+
+    number: int
+    chunk_no: int | None
+    kind: str
+    value: str | None
+    person: str
+    reverts: int | None = None
+    adjudicates: bool = False
+    source: str = "browser"
+
+
+class Original(NamedTuple):
+    grade: int
+    revision: int = 0  # how many entries the log had when the label arrived
+    extra: dict[str, Any] | None = None
+
+
+@dataclass(slots=True)
+class Pair:
+    """A query and a chunk."""
+
+    original: Original | None = None
+    votes: dict[str, Entry] = field(default_factory=dict)  # each person's latest word
+    ruling: Entry | None = None
+
+    @property
+    def deciding(self) -> list[Entry]:
+        return [self.ruling] if self.ruling else [vote for vote in self.votes.values() if vote.value != UNSURE]
+
+    @property
+    def grade(self) -> int | None:
+        if deciding := self.deciding:
+            return median_low(int(str(entry.value)) for entry in deciding)
+        return self.original.grade if self.original else None
+
+    @property
+    def disputed(self) -> bool:
+        """People differ, or a label that arrived after they spoke says otherwise."""
+        deciding, label = self.deciding, self.original
+        if len({entry.value for entry in deciding}) > 1:
+            return True
+        if not deciding or label is None:
+            return False
+        return label.grade != self.grade and all(entry.number < label.revision for entry in deciding)
+
+    @property
+    def unsure(self) -> bool:
+        return self.ruling is None and any(vote.value == UNSURE for vote in self.votes.values())
+
+
+class QueryState:
+    """One query's labels, marks, edits and notes."""
+
+    __slots__ = ("_edits", "_marks", "entries", "notes", "originals", "pairs", "void")
+
+    def __init__(self, originals: Mapping[int, Original], entries: Iterable[Entry]) -> None:
+        self.originals = originals
+        self.entries = sorted(entries)
+        self._replay()
+
+    def add(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        if entry.reverts is None:
+            self._apply(entry)
+        else:
+            self._replay()
+
+    def _replay(self) -> None:
+        self.pairs = {chunk_no: Pair(original) for chunk_no, original in self.originals.items()}
+        self.notes: dict[tuple[int | None, str], str] = {}
+        self._marks: list[Entry] = []
+        self._edits: dict[str, Entry] = {}
+        self.void: set[int] = set()
+        for entry in reversed(self.entries):  # newest first, since a revert can itself be reverted
+            if entry.reverts is not None and entry.number not in self.void:
+                self.void.add(entry.reverts)
+        for entry in self.entries:
+            if entry.reverts is None and entry.number not in self.void:
+                self._apply(entry)
+
+    def _apply(self, entry: Entry) -> None:
+        if entry.kind == Kind.GRADE and entry.chunk_no is not None:
+            pair = self.pairs.setdefault(entry.chunk_no, Pair())
+            if entry.adjudicates:
+                pair.ruling = entry
+            else:
+                pair.votes[entry.person] = entry
+        elif entry.kind == Kind.NOTE:
+            self.notes[entry.chunk_no, entry.person] = entry.value or ""
+        elif entry.kind == Kind.STATUS:
+            self._marks.append(entry)
+        else:
+            self._edits[entry.kind] = entry
+
+    def grades(self) -> dict[int, int]:
+        return {chunk_no: grade for chunk_no, pair in self.pairs.items() if (grade := pair.grade) is not None}
+
+    def edited(self, kind: str, imported: str | None) -> str | None:
+        """The reference answer or type that holds now."""
+        return (self._edits[kind].value or None) if kind in self._edits else imported
+
+    def mark(self) -> Entry | None:
+        """The last word on the query's status, in force or not."""
+        return self._marks[-1] if self._marks else None
+
+    def status(self, imported: str) -> Status:
+        """Taking a query that has gold out of the means flatters every run, so such a mark needs a confirmation."""
+        for mark in reversed(self._marks):
+            if mark.adjudicates or mark.value == Status.OK or not self._has_gold():
+                return Status(str(mark.value))
+        return Status(imported)
+
+    def awaits_confirmation(self, imported: str) -> bool:
+        mark = self.mark()
+        return mark is not None and mark.value != self.status(imported)
+
+    def needs_reviewer(self, imported: str) -> bool:
+        return self.awaits_confirmation(imported) or any(pair.unsure or pair.disputed for pair in self.pairs.values())
+
+    def _has_gold(self) -> bool:
+        return any(label.grade > 0 for label in self.originals.values()) or any(self.grades().values())

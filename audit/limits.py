@@ -1,0 +1,15 @@
+"""What Regrade refuses as too large. docs/limits.md states the same figures."""
+
+MIB = 1 << 20
+
+FILE_BYTES = 4096 * MIB
+JSON_ARRAY_BYTES = 1024 * MIB  # read whole, unlike every other format
+CELL_CHARACTERS = 64 * MIB
+NESTING = 32
+ID_CHARACTERS = 600  # at four bytes each, still within a PostgreSQL index entry
+NAME_CHARACTERS = 100
+NOTE_CHARACTERS = 20_000
+CUTOFF = 100_000
+CUTOFFS = 20
+OPERATIONS = 500
+REQUEST_BYTES = 8 * MIB

@@ -1,0 +1,83 @@
+"""The files of one command, merged and matched to a dataset's queries and chunks."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from audit.errors import RegradeError, quoted
+from audit.merging.chunks import ChunkBook, StoredChunk
+from audit.merging.queries import QueryBook, StoredQuery
+from audit.records import Chunk, Contents, Label, Mention, Record
+
+
+class Matched(NamedTuple):
+    file: Contents
+    record: Record
+    query: StoredQuery
+
+
+def mentions_of(record: Record) -> Iterator[Mention]:
+    yield from (label.chunk for label in record.labels or ())
+    if record.result:
+        yield from record.result.ranking or ()
+        yield from record.result.context or ()
+
+
+def all_mentions(files: Sequence[Contents]) -> Iterator[Mention]:
+    for file in files:
+        yield from file.corpus
+        for record in file.records:
+            yield from mentions_of(record)
+
+
+class Batch:
+    def __init__(self, files: Sequence[Contents], queries: QueryBook, chunks: ChunkBook, *, learn: bool = True) -> None:
+        self.files, self.queries, self.chunks = files, queries, chunks
+        listed = [(file, record) for file in files for record in file.records]
+        found = queries.match([record for _, record in listed], learn=learn)
+        self.records = [Matched(file, record, query) for (file, record), query in zip(listed, found, strict=True)]
+
+        # Texts with ids go first, so that bare ids and bare texts can join them whatever the order of the files.
+        self._learned: dict[int, StoredChunk] = {}
+        corpus = [chunk for file in files for chunk in file.corpus]
+        given = {id(each): each for _, record in listed for each in mentions_of(record) if isinstance(each, Chunk)}
+        for chunk in corpus:
+            if chunk.chunk_id and chunk.text:
+                chunks.learn(chunk, corpus=True)
+        for key, chunk in given.items():
+            if chunk.chunk_id and chunk.text:
+                self._learned[key] = chunks.learn(chunk)
+        for group, is_corpus in ((corpus, True), (given.values(), False)):
+            for chunk in group:
+                if not (chunk.chunk_id and chunk.text):
+                    chunks.learn(chunk, corpus=is_corpus)
+
+    def texts_given(self, record: Record) -> set[int]:
+        """The chunks whose id and text a record gives. Its bare ids mean those texts."""
+        return {self._learned[id(each)].chunk_no for each in mentions_of(record) if id(each) in self._learned}
+
+    def chunk(self, mention: Mention, prefer: set[int]) -> StoredChunk:
+        return self._learned.get(id(mention)) or self.chunks.find(mention, prefer)
+
+    def labels(self, in_force: Mapping[int, Mapping[int, int]]) -> dict[int, dict[int, Label]]:
+        """For each query that the files label, its labels by chunk number. `in_force` holds the grades so far."""
+        merged: dict[int, dict[int, Label]] = {}
+        for _, record, query in self.records:
+            if record.labels is None:
+                continue
+            labels, old = merged.setdefault(query.query_no, {}), in_force.get(query.query_no, {})
+            given = self.texts_given(record) if self._learned else set()
+            # A label that has not changed stays with the text that it was given for.
+            prefer = {grade: given | {no for no in old if old[no] == grade} for grade in range(-1, 3)} if old else {}
+            for label in record.labels:
+                chunk = self.chunk(label.chunk, prefer.get(label.grade, given))
+                earlier = labels.get(chunk.chunk_no)
+                if earlier is None or (earlier.implied and not label.implied and earlier.place is label.place):
+                    labels[chunk.chunk_no] = label
+                elif earlier.grade != label.grade:
+                    raise RegradeError(
+                        f"The chunk {quoted(chunk.chunk_id)} has grade {label.grade} for the query "
+                        f"{quoted(query.query_id)} here, and grade {earlier.grade} in {earlier.place}.",
+                        "Keep one of the two.",
+                        label.place,
+                    )
+        return merged

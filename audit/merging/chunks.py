@@ -1,0 +1,130 @@
+"""Matching the chunks that files mention to those that a dataset knows."""
+
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from audit.records import Chunk, Mention
+from audit.text.identity import digest, is_start_of
+
+MADE_ID = "text-"
+_EDITIONS_COMPARED = 20  # ids that are only positions ("1", "2") have a new text for every query
+
+
+@dataclass
+class StoredChunk:
+    chunk_no: int
+    chunk_id: str
+    first_no: int | None = None
+    in_corpus: bool = False
+    digest: str | None = None
+    parent_id: str | None = None
+    meta: dict[str, Any] | None = None
+    text: str | None = None
+
+
+def lookups(mentions: Iterable[Mention]) -> tuple[set[str], set[str]]:
+    """The ids and the digests of the stored chunks that these could be."""
+    ids, digests = set(), set()
+    for mention in mentions:
+        key = mention if isinstance(mention, str) else mention.chunk_id
+        if key is not None:
+            ids.add(key)
+        elif isinstance(mention, Chunk):
+            digests.add(digest(str(mention.text)))
+    return ids, digests | {key.removeprefix(MADE_ID) for key in ids if key.startswith(MADE_ID)}
+
+
+class ChunkBook:
+    def __init__(self, known: Iterable[StoredChunk], next_no: int) -> None:
+        self.added: list[StoredChunk] = []
+        self._next_no = next_no
+        self._before: dict[int, tuple[StoredChunk, StoredChunk]] = {}
+        self._editions: dict[str, list[StoredChunk]] = {}
+        self._current: dict[str, StoredChunk] = {}
+        self._by_digest: dict[str, list[StoredChunk]] = {}
+        self._exact: dict[tuple[str, str], StoredChunk] = {}
+        for chunk in sorted(known, key=lambda chunk: chunk.chunk_no):
+            self._enter(chunk)
+
+    @property
+    def changed(self) -> list[StoredChunk]:
+        return [chunk for chunk, before in self._before.values() if chunk != before]
+
+    def learn(self, mention: Chunk, *, corpus: bool = False) -> StoredChunk:
+        """Take in a chunk's text and fields. A corpus may change known fields; other files only fill in blanks."""
+        chunk = self.find(mention)
+        if not (corpus or mention.parent_id or mention.metadata):
+            return chunk
+        self._remember(chunk)
+        old, new = chunk.meta or {}, mention.metadata or {}
+        chunk.meta = (old | new if corpus else old | (new | old)) or None
+        if mention.parent_id and (corpus or not chunk.parent_id):
+            chunk.parent_id = mention.parent_id
+        if corpus and mention.text:
+            displaced = self._current[chunk.chunk_id]
+            self._remember(displaced)
+            displaced.in_corpus, chunk.in_corpus = False, True
+            self._current[chunk.chunk_id] = chunk
+        return chunk
+
+    def find(self, mention: Mention, prefer: Container[int] = ()) -> StoredChunk:
+        """The chunk that is meant, new if need be. Where several fit, one of those numbered in `prefer`."""
+        key, text = (mention, None) if isinstance(mention, str) else mention[:2]
+        if key is None or (key.startswith(MADE_ID) and key not in self._current):
+            made = key or MADE_ID + digest(str(text))
+            if alike := self._by_digest.get(made.removeprefix(MADE_ID)):
+                return next((chunk for chunk in alike if chunk.chunk_no in prefer), alike[0])
+            key = made
+        if text is not None:
+            return self._edition(key, text)
+        if key not in self._current:
+            return self._new(key)
+        editions = self._editions[key]
+        if prefer and len(editions) > 1:
+            return next((chunk for chunk in reversed(editions) if chunk.chunk_no in prefer), self._current[key])
+        return self._current[key]
+
+    def _edition(self, key: str, text: str) -> StoredChunk:
+        mark = digest(text)
+        if same := self._exact.get((key, mark)):
+            return same
+        if key not in self._current and (namesake := self._current.pop(MADE_ID + mark, None)):
+            for edition in self._editions.pop(namesake.chunk_id):  # it came without an id, and now gets its real one
+                self._remember(edition)
+                edition.chunk_id = key
+                self._enter(edition)
+            return namesake
+        for chunk in self._editions.get(key, [])[:_EDITIONS_COMPARED]:
+            if chunk.text is not None and is_start_of(text, chunk.text):
+                self._index(chunk, mark)
+                return chunk
+            if chunk.text is None or is_start_of(chunk.text, text):
+                self._remember(chunk)
+                chunk.text, chunk.digest = text, mark
+                self._index(chunk, mark)
+                return chunk
+        return self._new(key, text, mark)
+
+    def _new(self, key: str, text: str | None = None, mark: str | None = None) -> StoredChunk:
+        chunk = StoredChunk(self._next_no + len(self.added), key, digest=mark, text=text)
+        if editions := self._editions.get(key):
+            chunk.first_no, chunk.parent_id = editions[0].chunk_no, editions[0].parent_id
+        self.added.append(chunk)
+        self._enter(chunk)
+        return chunk
+
+    def _enter(self, chunk: StoredChunk) -> None:
+        self._editions.setdefault(chunk.chunk_id, []).append(chunk)
+        if not self._current.setdefault(chunk.chunk_id, chunk).in_corpus:
+            self._current[chunk.chunk_id] = chunk
+        if chunk.digest:
+            self._index(chunk, chunk.digest)
+
+    def _index(self, chunk: StoredChunk, mark: str) -> None:
+        self._exact[chunk.chunk_id, mark] = chunk
+        self._by_digest.setdefault(mark, []).append(chunk)
+
+    def _remember(self, chunk: StoredChunk) -> None:
+        if chunk.chunk_no < self._next_no and chunk.chunk_no not in self._before:
+            self._before[chunk.chunk_no] = chunk, replace(chunk)

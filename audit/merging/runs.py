@@ -1,0 +1,135 @@
+"""Turning the results in files into runs, without ever overwriting one unasked."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from hashlib import blake2b
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from audit.errors import RegradeError, quoted
+from audit.merging.batch import Batch, Matched
+from audit.merging.queries import is_golden
+from audit.metrics.arrays import pack
+from audit.records import Mention, Result
+from audit.text.identity import digest
+
+
+class IfExists(StrEnum):
+    REFUSE = "refuse"
+    REPLACE = "replace"
+    APPEND = "append"
+
+
+@dataclass
+class RunChange:
+    name: str
+    action: str  # added, replaced, appended or unchanged
+    rows: list[dict[str, Any]]
+    unchanged: int
+
+
+def group(batch: Batch, name: str | None) -> dict[str, dict[int, tuple[str, Matched]]]:
+    """Each run's results by query number, with their digests."""
+    runs: dict[str, dict[int, tuple[str, Matched]]] = {}
+    stems = {file.name: PurePath(file.name).stem for file in batch.files}
+    for matched in batch.records:
+        file, record, query = matched
+        if record.result is not None:
+            run, mark = name or stems[file.name], _digest(record.result)
+            earlier_mark, earlier = runs.setdefault(run, {}).setdefault(query.query_no, (mark, matched))
+            if earlier_mark != mark:
+                raise RegradeError(
+                    f"The run {quoted(run)} has another result for the query {quoted(query.query_id)} in "
+                    f"{earlier.record.place}.",
+                    "Remove one, or import them as separate runs.",
+                    record.place,
+                )
+    return runs
+
+
+def change(
+    batch: Batch,
+    name: str,
+    results: Mapping[int, tuple[str, Matched]],
+    stored: Mapping[int, str] | None,
+    if_exists: IfExists,
+    labelled: Mapping[int, Mapping[int, object]],
+) -> RunChange:
+    """`stored` holds the digests of the run of that name, if there is one."""
+    fresh = {number: result for number, result in results.items() if (stored or {}).get(number) != result[0]}
+    if stored is None:
+        action = "added"
+    elif if_exists == IfExists.REPLACE and (fresh or len(results) != len(stored)):
+        action, fresh = "replaced", dict(results)
+    elif not fresh:
+        action = "unchanged"
+    else:
+        action = "appended"
+        clash = next((matched for number, (_, matched) in fresh.items() if number in stored), None)
+        if clash:
+            raise RegradeError(
+                f"The run {quoted(name)} exists, with another result for the query {quoted(clash.query.query_id)}.",
+                "Give this run another name with --run, or overwrite the old one with --replace.",
+                clash.record.place,
+            )
+        if if_exists != IfExists.APPEND:
+            raise RegradeError(
+                f"The run {quoted(name)} exists, with other queries.",
+                "Give this run another name with --run, add to the old one with --append, or use --replace.",
+                next(iter(fresh.values()))[1].record.place,
+            )
+    rows = [_row(batch, mark, matched, labelled) for mark, matched in fresh.values()]
+    return RunChange(name, action, rows, len(results) - len(rows))
+
+
+def _digest(result: Result) -> str:
+    """Of what the file says, so that the same file is recognised however the dataset has changed since."""
+
+    def named(mentions: list[Mention] | None) -> list[object] | None:
+        if mentions is None:
+            return None
+        return [m if isinstance(m, str) else [m.chunk_id, digest(m.text)] if m.text else m.chunk_id for m in mentions]
+
+    said = named(result.ranking), named(result.context), result.context_size, result.answer, result.evaluations
+    spelled = json.dumps([*said, result.passed], sort_keys=True).encode()
+    return blake2b(spelled + (_packed_scores(result) or b""), digest_size=12).hexdigest()
+
+
+def _packed_scores(result: Result) -> bytes | None:
+    return None if result.scores is None else np.array(result.scores, "<f8").tobytes()
+
+
+def _row(batch: Batch, mark: str, matched: Matched, labelled: Mapping[int, Mapping[int, object]]) -> dict[str, Any]:
+    _, record, query = matched
+    result = record.result or Result()
+    given = batch.texts_given(record)
+    # A text that several chunks share is the one that has a label.
+    for_texts = given | set(labelled.get(query.query_no, ()))
+
+    def packed(mentions: list[Mention] | None) -> bytes | None:
+        if mentions is None:
+            return None
+        return pack(
+            [batch.chunk(m, given if isinstance(m, str) or m.chunk_id else for_texts).chunk_no for m in mentions]
+        )
+
+    meta = (record.extra or {}) | (record.meta or {})
+    if not is_golden(record):
+        shared = (query.extra or {}) | (query.meta or {})
+        meta = {field: value for field, value in meta.items() if shared.get(field) != value}
+    return {
+        "query_no": query.query_no,
+        "digest": mark,
+        "ranking": packed(result.ranking),
+        "scores": _packed_scores(result),
+        "context": packed(result.context),
+        "context_size": result.context_size,
+        "passed": result.passed,
+        "evaluations": result.evaluations,
+        "meta": meta or None,
+        "answer": result.answer,
+    }

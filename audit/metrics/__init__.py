@@ -1,0 +1,1 @@
+"""Retrieval metrics over NumPy arrays, for all queries at once."""

@@ -1,0 +1,64 @@
+"""One run's scores under one set of labels, kept current a query at a time."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from audit.metrics import retrieval
+from audit.metrics.arrays import Floats, Labels, Mask, Rankings
+from audit.metrics.judging import Units, judge
+
+Means = dict[str, float | None]
+
+
+class Rules(NamedTuple):
+    ks: tuple[int, ...]
+    min_grade: int
+
+
+class Scorecard:
+    def __init__(self, run: Rankings, labels: Labels, set_aside: Mask, units: Units, rules: Rules) -> None:
+        """`set_aside` are the queries that are unanswerable or dropped."""
+        self.run, self.rules, self._units = run, rules, units
+        self.names = retrieval.names(rules.ks)
+        judged = judge(run, labels, units)
+        self.values = retrieval.score(judged, *rules)
+        self.totals = judged.totals
+        self.counted: Mask = self.totals.any(axis=0) & ~(set_aside | run.unrecorded)
+        self._sums: Floats = self.values @ self.counted.astype(float)
+
+    def update(self, query: int, grades: Mapping[int, int], set_aside: bool) -> None:
+        """Score one query again, given all its labels."""
+        judged = judge(self.run.only(query), Labels.of((0, *label) for label in grades.items()), self._units)
+        values = retrieval.score(judged, *self.rules)[:, 0]
+        counted = bool(grades) and not (set_aside or self.run.unrecorded[query])
+        self._sums += values * counted - self.values[:, query] * self.counted[query]
+        self.values[:, query], self.totals[:, query], self.counted[query] = values, judged.totals[:, 0], counted
+
+    def __getitem__(self, name: str) -> Floats:
+        """One metric, for every query."""
+        row: Floats = self.values[self.names.index(name)]
+        return row
+
+    def of_query(self, query: int) -> dict[str, float]:
+        return dict(zip(self.names, self.values[:, query].tolist(), strict=True))
+
+    def misses(self, k: int) -> Mask:
+        missed: Mask = self.counted & (self[f"hit_rate@{k}"] == 0)
+        return missed
+
+    def means(self, among: Mask | None = None) -> Means:
+        """Over the counted queries, or over some of them. A mean of no queries is None."""
+        whole = among is None or np.array_equal(among, self.counted)
+        among = self.counted if among is None else among
+        return self._means(self._sums if whole else self.values @ among.astype(float), int(np.count_nonzero(among)))
+
+    def means_of(self, queries: list[int]) -> Means:
+        return self._means(self.values[:, queries].sum(axis=1), len(queries))
+
+    def _means(self, sums: Floats, count: int) -> Means:
+        if not count:
+            return dict.fromkeys(self.names)
+        # Rounding drops the dust that running sums gather, and abs the sign of a zero.
+        return dict(zip(self.names, np.abs((sums / count).round(12)).tolist(), strict=True))

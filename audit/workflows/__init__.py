@@ -1,0 +1,1 @@
+"""What users do, one function each, shared by the pages and the command line. Workflows own the transactions."""

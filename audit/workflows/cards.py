@@ -1,0 +1,66 @@
+"""A chunk as a grader sees it."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from audit.labels import Pair, QueryState
+from audit.settings import Settings
+from audit.text import tables
+from audit.text.terms import UNSPACED, terms
+from audit.workflows.database import Dataset
+from audit.workflows.states import read_states
+from db import chunks, search
+from db.bulk import Row
+
+Card = dict[str, Any]
+
+_SOURCE_FIELDS = ("source", "title", "url", "file_name", "filename")
+_FOUND = 20
+
+
+def card(chunk: Row, state: QueryState, person: str, settings: Settings, ranks: Mapping[str, int]) -> Card:
+    pair = state.pairs.get(chunk.chunk_no, Pair())
+    meta = chunk.meta or {}
+    blocks = tables.blocks(chunk.text or "")
+    mine = pair.votes.get(person)
+    return {
+        "no": chunk.chunk_no,
+        "id": chunk.chunk_id,
+        "text": chunk.text,
+        "blocks": blocks if any(isinstance(block, list) for block in blocks) else None,
+        "source": next((_shown(meta[name]) for name in _SOURCE_FIELDS if meta.get(name)), chunk.parent_id),
+        "metadata": [[name, _shown(meta[name])] for name in settings.show_metadata if meta.get(name) is not None],
+        "mine": mine.value if mine else None,
+        "note": state.notes.get((chunk.chunk_no, person), ""),
+        "ranks": list(ranks.items()),
+        "original": pair.original.grade if pair.original else None,
+        "others": [[name, vote.value] for name, vote in pair.votes.items() if name != person],
+        "other_notes": notes_of_others(state, chunk.chunk_no, person),
+        "disputed": pair.disputed,
+        "unsure": pair.unsure,
+    }
+
+
+def notes_of_others(state: QueryState, chunk_no: int | None, person: str) -> list[tuple[str, str]]:
+    return [(name, note) for (no, name), note in state.notes.items() if no == chunk_no and name != person and note]
+
+
+def _shown(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def find(dataset: Dataset, person: str, query_no: int, wanted: str) -> dict[str, Any]:
+    """Search the stored chunks: by id, then for all the words, then for any."""
+    words = terms(wanted)
+    with dataset.read() as tx:
+        numbers = [row.chunk_no for row in chunks.read(tx.connection, tx.id, "chunk_id", [wanted.strip()])][-_FOUND:]
+        if UNSPACED.search(wanted):
+            numbers += search.by_substrings(tx.connection, tx.id, words, _FOUND)
+        elif words:
+            numbers += search.by_words(tx.connection, tx.id, words, _FOUND, every=True) or search.by_words(
+                tx.connection, tx.id, words, _FOUND, every=False
+            )
+        rows = {row.chunk_no: row for row in chunks.read(tx.connection, tx.id, "chunk_no", numbers)}
+        state = read_states(tx, [query_no])[query_no]
+    return {"terms": words, "cards": [card(rows[no], state, person, tx.settings, {}) for no in dict.fromkeys(numbers)]}

@@ -1,0 +1,148 @@
+"""Handles on a database and on one of its datasets, from which every workflow starts."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from audit import limits
+from audit.errors import RegradeError, UnavailableError, quoted
+from audit.settings import Settings
+from db import datasets
+from db.errors import StoreError
+from db.store import Connection, Store
+
+DEFAULT_DATASET = "default"
+
+
+def checked_name(name: str, of: str) -> str:
+    """The name of a dataset, run or person, without stray spaces."""
+    name = " ".join(name.split())
+    if not (0 < len(name) <= limits.NAME_CHARACTERS and name.replace("\u200c", "").isprintable()):
+        raise RegradeError(
+            f"{quoted(name)} cannot be the name of a {of}.", f"Use 1 to {limits.NAME_CHARACTERS} printable characters."
+        )
+    return name
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except StoreError as error:
+        raise UnavailableError(str(error), "Nothing was changed.") from error
+
+
+class Database:
+    def __init__(self, location: str | None = None, *, create: bool = True) -> None:
+        self.location = location or os.environ.get("REGRADE_DB") or "regrade.db"
+        with _explained():
+            self._store = Store(self.location, create=create)
+        self.name = self._store.name
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with _explained(), self._store.read() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        with _explained(), self._store.write() as connection:
+            yield connection
+
+    def close(self) -> None:
+        self._store.close()
+
+    def dataset_names(self) -> list[str]:
+        with self.read() as connection:
+            return datasets.names(connection)
+
+    def dataset(self, name: str | None = None, *, may_be_new: bool = False) -> "Dataset":
+        """The named dataset, else the only one, else `default` in an empty database."""
+        names = self.dataset_names()
+        if name is None and len(names) > 1:
+            raise RegradeError("The database has several datasets.", f"Choose with --dataset: {', '.join(names)}.")
+        name = (names or [DEFAULT_DATASET])[0] if name is None else checked_name(name, "dataset")
+        if name not in names and not may_be_new and (names or name != DEFAULT_DATASET):
+            cure = f"Choose one of: {', '.join(names)}." if names else "The database is empty: import a file first."
+            raise RegradeError(f"There is no dataset {quoted(name)}.", cure)
+        return Dataset(self, name)
+
+    def person(self, name: str) -> str:
+        """A person's name as it was first spelled."""
+        name = checked_name(name, "person")
+        with self.read() as connection:
+            known = datasets.find_person(connection, name)
+        return str(known.name) if known else name
+
+    @cached_property
+    def signing_key(self) -> str:
+        with self.read() as connection:
+            if key := datasets.signing_key(connection):
+                return key
+        with self.write() as connection:
+            return datasets.ensure_signing_key(connection)
+
+
+@dataclass(frozen=True)
+class Transaction:
+    """An open transaction, and the dataset as it stood at its start."""
+
+    connection: Connection
+    id: int
+    uid: str
+    settings: Settings
+    generation: int
+    revision: int
+
+    def change_settings(self, changes: Mapping[str, Any]) -> Settings:
+        settings = self.settings.changed(changes)
+        datasets.update(self.connection, self.id, settings=settings.model_dump(mode="json", exclude_defaults=True))
+        return settings
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """One that does not exist reads as empty, and comes to exist with its first write."""
+
+    database: Database
+    name: str
+
+    @contextmanager
+    def read(self) -> Iterator[Transaction]:
+        with self.database.read() as connection:
+            yield self._transaction(connection, lock=False)
+
+    @contextmanager
+    def write(self) -> Iterator[Transaction]:
+        with self.database.write() as connection:
+            transaction = self._transaction(connection, lock=True)
+            if not transaction.uid:
+                datasets.ensure(connection, self.name)
+                transaction = self._transaction(connection, lock=True)
+            yield transaction
+
+    def _transaction(self, connection: Connection, *, lock: bool) -> Transaction:
+        row = datasets.find(connection, self.name, lock=lock)
+        if row is None:
+            return Transaction(connection, 0, "", Settings(), 0, 0)
+        return Transaction(connection, row.id, row.uid, Settings(**row.settings), row.generation, row.revision)
+
+    def settings(self) -> Settings:
+        with self.read() as transaction:
+            return transaction.settings
+
+    def change_settings(self, changes: Mapping[str, Any]) -> Settings:
+        with self.write() as transaction:
+            return transaction.change_settings(changes)
+
+    def uid(self) -> str:
+        with self.read() as transaction:
+            return transaction.uid
+
+    def stamp(self) -> tuple[int, int, Settings]:
+        """Changes whenever anything in the dataset does."""
+        with self.read() as transaction:
+            return transaction.generation, transaction.revision, transaction.settings

@@ -1,0 +1,197 @@
+"""What the Grade page shows: a *sheet* for each query that passes the filter, and the scores beside it."""
+
+from collections.abc import Collection, Sequence
+from hashlib import blake2b
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from audit.labels import Kind, QueryState
+from audit.metrics.arrays import Mask
+from audit.metrics.scorecard import Means, Rules
+from audit.text.terms import terms
+from audit.workflows import cards
+from audit.workflows.before_after import Cards
+from audit.workflows.database import Dataset
+from audit.workflows.live import Live, live
+from audit.workflows.states import read_states
+from db import chunks, judgments, queries, runs
+from db.bulk import Row
+
+Sheet = dict[str, Any]
+
+_SHEETS_A_PAGE = 20
+_CARDS_A_PAGE = 150
+
+
+class Filter(BaseModel, frozen=True):
+    run: str | None = None  # None pools all runs
+    show: Literal["all", "failures", "unjudged", "review"] = "all"
+    query_type: str | None = None
+    depth: int = Field(10, ge=1, le=1000)
+
+
+class _Desk:
+    def __init__(self, now: Live, person: str, chosen: Filter) -> None:
+        self.now, self.person, self.chosen = now, person, chosen
+        self.k = now.tx.settings.k
+        self.runs = list(now.runs) if chosen.run is None else [now.run_name(chosen.run)]
+        rules = Rules(tuple(sorted({self.k, chosen.depth})), now.tx.settings.min_grade)
+        self.cards = {run: Cards.of(now, run, rules) for run in self.runs}
+
+    def listed(self) -> Mask:
+        chosen, now = self.chosen, self.now
+        mask = np.full(len(now.query_ids), chosen.show == "all")
+        if chosen.show == "review":
+            mask |= now.for_reviewer
+        for _, card, *_ in self.cards.values():
+            if chosen.show == "failures":
+                mask |= card.misses(self.k)
+            elif chosen.show == "unjudged":
+                mask |= (card[f"judged@{chosen.depth}"] < 1) & (card.run.lengths > 0)
+        return mask & (now.types == chosen.query_type) if chosen.query_type else mask
+
+    def board(self) -> dict[str, Any]:
+        """The dataset's scores and progress."""
+        depth, rows, graded, retrieved = self.chosen.depth, [], 0.0, 0.0
+        for run, each in self.cards.items():
+            means = each.means()
+            rows.append(
+                {
+                    "run": run,
+                    "queries": means.queries,
+                    "original": self._headline(means.original),
+                    "current": self._headline(means.current),
+                    "failures": int(np.count_nonzero(each.current.misses(self.k))),
+                }
+            )
+            shown = np.minimum(each.current.run.lengths, depth).astype(float)
+            graded, retrieved = graded + each.current[f"judged@{depth}"] @ shown, retrieved + shown.sum()
+        progress = {"graded": round(graded), "retrieved": round(retrieved), "depth": depth}
+        guideline = self.now.tx.settings.guideline
+        return {"revision": self.now.revision, "k": self.k, "runs": rows, "guideline": guideline, **progress}
+
+    def standing(self, number: int) -> dict[str, Any]:
+        """What may change about a query as people judge it."""
+        rows = []
+        for run, (original, current, *_) in self.cards.items():
+            before, after = (
+                self._headline(c.of_query(number)) if c.counted[number] else None for c in (original, current)
+            )
+            rows.append({"run": run, "original": before, "current": after})
+        return {"scores": rows, "status": self.now.statuses["current"][number]}
+
+    def _headline(self, values: Means | dict[str, float] | None) -> Means | None:
+        return {name: values[f"{name}@{self.k}"] for name in ("hit_rate", "ndcg", "judged")} if values else None
+
+    def sheets(self, numbers: Sequence[int]) -> list[Sheet]:
+        """The sheets of as many of these queries as make a page."""
+        tx = self.now.tx
+        states = read_states(tx, numbers)
+        picked: dict[int, tuple[dict[int, dict[str, int]], int]] = {}
+        for number in numbers:
+            if sum(len(ranks) for ranks, _ in picked.values()) < _CARDS_A_PAGE:
+                picked[number] = self._pick(number, states[number])
+        wanted = {chunk_no for ranks, _ in picked.values() for chunk_no in ranks}
+        stored = {row.chunk_no: row for row in chunks.read(tx.connection, tx.id, "chunk_no", wanted)}
+        answers: dict[int, list[tuple[str, str]]] = {number: [] for number in picked}
+        for run in self.runs:
+            for number, answer in runs.results(tx.connection, self.now.runs[run], "answer", numbers=picked):
+                answers[number] += [(run, answer)] if answer is not None else []
+        return [
+            self._sheet(row, states[row.query_no], picked[row.query_no][0], stored)
+            | {"answers": answers[row.query_no], "deeper": picked[row.query_no][1]}
+            for row in queries.read(tx.connection, tx.id, picked)
+        ]
+
+    def _pick(self, number: int, state: QueryState) -> tuple[dict[int, dict[str, int]], int]:
+        """The chunks to show, each with its rank in each run, and how many more are ranked deeper."""
+        ranks: dict[int, dict[str, int]] = {}
+        for run, (_, card, *_) in self.cards.items():
+            for rank, chunk_no in enumerate(card.run.chunks(number).tolist(), 1):
+                ranks.setdefault(chunk_no, {}).setdefault(run, rank)
+        top = {chunk_no for chunk_no, by_run in ranks.items() if min(by_run.values()) <= self.chosen.depth}
+        gold = {no for no, pair in state.pairs.items() if pair.grade or (pair.original and pair.original.grade)}
+        own = {
+            no
+            for no, pair in state.pairs.items()
+            if self.person in pair.votes and pair.votes[self.person].source != "file"
+        }
+        flagged = {no for no, pair in state.pairs.items() if pair.disputed or pair.unsure}
+        shown = {
+            "unjudged": (top - state.grades().keys()) | own,
+            "review": flagged | (top | gold if not flagged else set()),
+        }.get(self.chosen.show, top | gold | own | flagged)
+        return {chunk_no: ranks.get(chunk_no, {}) for chunk_no in shown}, len(ranks.keys() - top - shown)
+
+    def _sheet(self, query: Row, state: QueryState, ranks: dict[int, dict[str, int]], stored: dict[int, Row]) -> Sheet:
+        graded = np.array(list(state.grades()), np.int64)
+        graded_heads = set(self.now.editions.merge(graded).tolist())
+        retrieved_ids = {stored[chunk_no].chunk_id for chunk_no, by_run in ranks.items() if by_run}
+        shown = []
+        for chunk_no, by_run in ranks.items():
+            chunk = stored[chunk_no]
+            if by_run or chunk.chunk_id not in retrieved_ids:  # else an earlier text of a retrieved chunk
+                head = chunk_no if chunk.first_no is None else chunk.first_no
+                stale = head in graded_heads and chunk_no not in graded
+                shown.append(cards.card(chunk, state, self.person, self.now.tx.settings, by_run) | {"stale": stale})
+        # An order that gives away neither rank nor gold, and is the same on every visit.
+        shown.sort(key=lambda card: (not card["text"], blake2b(f"{query.query_id}\0{card['id']}".encode()).digest()))
+        mark = state.mark()
+        return {
+            "no": query.query_no,
+            "id": query.query_id,
+            "text": query.text,
+            "terms": terms(query.text or ""),
+            "query_type": state.edited(Kind.QUERY_TYPE, query.query_type),
+            "reference_answer": state.edited(Kind.REFERENCE_ANSWER, query.reference_answer),
+            "mark": mark.value if mark else query.status,
+            "note": state.notes.get((None, self.person), ""),
+            "other_notes": cards.notes_of_others(state, None, self.person),
+            "cards": shown,
+            **self.standing(query.query_no),
+        }
+
+
+def open_desk(dataset: Dataset, person: str, chosen: Filter, link: str | None, resume: int | None) -> dict[str, Any]:
+    """The first page of sheets: at the linked query, else where this browser or this person stopped."""
+    with live(dataset) as now:
+        desk = _Desk(now, person, chosen)
+        listed = desk.listed()
+        start = now.query_numbers.get(link) if link else None
+        if start is not None:
+            listed[start] = True
+        else:
+            start = resume if resume is not None else judgments.last_query(now.tx.connection, now.tx.id, person)
+        numbers = listed.nonzero()[0]
+        index = int(numbers.searchsorted(start or 0))
+        index = index if index < len(numbers) else 0
+        page = _page(desk, numbers[index : index + _SHEETS_A_PAGE + 1].tolist())
+        return {
+            **page,
+            "index": index,
+            "total": len(numbers),
+            "unknown_link": bool(link) and link not in now.query_numbers,
+        }
+
+
+def more_sheets(dataset: Dataset, person: str, chosen: Filter, beyond: int, backwards: bool) -> dict[str, Any]:
+    """The page that follows, or precedes, a query."""
+    with live(dataset) as now:
+        desk = _Desk(now, person, chosen)
+        numbers = desk.listed().nonzero()[0]
+        further = numbers[numbers < beyond][::-1] if backwards else numbers[numbers > beyond]
+        return _page(desk, further[: _SHEETS_A_PAGE + 1].tolist())
+
+
+def _page(desk: _Desk, numbers: list[int]) -> dict[str, Any]:
+    sheets = desk.sheets(numbers[:_SHEETS_A_PAGE])
+    return {"sheets": sheets, "more": len(sheets) < len(numbers), "board": desk.board()}
+
+
+def standings(dataset: Dataset, person: str, chosen: Filter, query_numbers: Collection[int]) -> dict[str, Any]:
+    with live(dataset) as now:
+        desk = _Desk(now, person, chosen)
+        known = (number for number in query_numbers if number < len(now.query_ids))
+        return {"board": desk.board(), "standings": {number: desk.standing(number) for number in known}}

@@ -1,0 +1,107 @@
+"""Who changed what, and taking it back."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from audit.formats.values import storable
+from audit.labels import Kind, QueryState
+from audit.workflows.database import Dataset
+from audit.workflows.importing import Summary
+from audit.workflows.log import check_length, writing
+from audit.workflows.states import entry_of, read_states
+from db import datasets, judgments, originals
+from db.bulk import Row
+
+_SOURCES = {"browser": "Grade page", "file": "file", "history": "History page"}
+_KINDS = {
+    Kind.GRADE: "Grade",
+    Kind.NOTE: "Note",
+    Kind.STATUS: "Query status",
+    Kind.REFERENCE_ANSWER: "Reference answer",
+    Kind.QUERY_TYPE: "Query type",
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    number: int
+    when: datetime
+    who: str
+    what: str
+    query_id: str
+    query: str | None
+    chunk_id: str | None
+    before: str | None
+    after: str | None
+    why: str | None
+    source: str
+    reverted: bool
+
+
+def people(dataset: Dataset) -> list[str]:
+    with dataset.read() as tx:
+        return judgments.people(tx.connection, tx.id)
+
+
+def count(dataset: Dataset, person: str | None = None, search: str | None = None) -> int:
+    with dataset.read() as tx:
+        return judgments.count(tx.connection, tx.id, person, search)
+
+
+def changes(
+    dataset: Dataset, person: str | None = None, search: str | None = None, offset: int = 0, limit: int = 200
+) -> list[Change]:
+    """Newest first."""
+    with dataset.read() as tx:
+        rows = judgments.page(tx.connection, tx.id, person, search, offset, limit)
+        states = read_states(tx, {row.query_no for row in rows})
+    return [_change(row, states[row.query_no]) for row in rows]
+
+
+def _change(row: Row, state: QueryState) -> Change:
+    what, why = _KINDS[row.kind], row.note
+    if row.reverts is not None:
+        what = f"Undo of #{row.reverts + 1}"
+    elif row.adjudicates:
+        what += ", confirmed"
+    elif row.kind != Kind.NOTE:
+        why = why or state.notes.get((row.chunk_no, row.person))
+    described = row.query_id, row.query, row.chunk_id, row.before, row.value, why, _SOURCES[row.source]
+    return Change(row.judgment_no, _utc(row.created_at), row.person, what, *described, row.judgment_no in state.void)
+
+
+def _utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)  # SQLite keeps no zone
+
+
+@dataclass(frozen=True)
+class PastImport:
+    id: int
+    when: datetime
+    summary: Summary
+
+
+def imports(dataset: Dataset) -> list[PastImport]:
+    with dataset.read() as tx:
+        rows = datasets.imports(tx.connection, tx.id)
+    return [PastImport(row.id, _utc(row.created_at), Summary(**row.summary)) for row in rows]
+
+
+def replaced_labels(dataset: Dataset, import_id: int, limit: int) -> list[tuple[str, str, int, int | None]]:
+    """Query id, chunk id, the grade that an import replaced, and the one that it gave instead."""
+    with dataset.read() as tx:
+        return [tuple(row) for row in originals.replaced(tx.connection, tx.id, import_id, limit)]
+
+
+def revert(dataset: Dataset, person: str, numbers: Collection[int], note: str = "") -> int:
+    """Void entries, by writing new ones. Returns how many were not void already."""
+    check_length(note)
+    with dataset.write() as tx:
+        rows = sorted(judgments.read(tx.connection, tx.id, "judgment_no", set(numbers)), reverse=True)
+        with writing(tx, person, {row.query_no for row in rows}) as pen:
+            for row in rows:
+                if row.judgment_no not in pen.states[row.query_no].void:
+                    entry = entry_of(row)._replace(reverts=row.judgment_no, source="history")
+                    pen.write(row.query_no, entry, note=storable(note).strip() or None)
+    return len(pen.rows)

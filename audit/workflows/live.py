@@ -1,0 +1,138 @@
+"""A dataset's labels and scores in memory, caught up with the log on every use, whichever process wrote it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from threading import Lock
+from typing import Any, Literal
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from audit.errors import RegradeError, quoted
+from audit.labels import Kind
+from audit.metrics.arrays import Labels, Mask, Rankings
+from audit.metrics.judging import Units
+from audit.metrics.scorecard import Rules, Scorecard
+from audit.records import Status
+from audit.workflows.database import Database, Dataset, Transaction
+from audit.workflows.states import read_states
+from db import chunks, judgments, originals, queries, runs
+from db.bulk import batches
+
+Which = Literal["current", "original"]
+
+_SCORECARDS_KEPT = 32
+_VALUES_KEPT = 40_000_000  # 320 MB
+# An update costs about as much as scoring this many ranked chunks afresh.
+_UPDATE_COST = 2000
+
+
+class Live:
+    """Only for use inside `live()`, which holds its lock and keeps `tx` open."""
+
+    def __init__(self, tx: Transaction) -> None:
+        self.tx = tx
+        self.basis = _basis(tx)
+        self.revision = 0
+        self.runs = runs.ids_by_name(tx.connection, tx.id)
+        rows = queries.columns(tx.connection, tx.id, "query_id", "query_type", "status")
+        self.query_ids, self._imported_types, statuses = ([row[i] for row in rows] for i in range(3))
+        self.types = np.array(self._imported_types, object)
+        self.statuses = {"original": np.array(statuses, object), "current": np.array(statuses, object)}
+        self.for_reviewer: Mask = np.zeros(len(rows), bool)
+        self.disputed: dict[int, int] = {}
+        self.memo: dict[Any, Any] = {}  # for whatever only an import can change
+        self._original = Labels.of(originals.grades(tx.connection, tx.id))
+        self._judged: dict[int, dict[int, int]] = {}
+        self._rankings: dict[str, Rankings] = {}
+        self._cards: dict[tuple[str, Which, Rules], Scorecard] = {}
+
+    def catch_up(self, tx: Transaction) -> None:
+        self.tx = tx
+        if tx.revision == self.revision:
+            return
+        touched = sorted(judgments.queries_touched(tx.connection, tx.id, self.revision))
+        for key, card in list(self._cards.items()):
+            if key[1] == "current" and len(touched) > 10 + len(card.run.pairs) / _UPDATE_COST:
+                del self._cards[key]
+        cards = [card for (_, which, _), card in self._cards.items() if which == "current"]
+        for numbers in batches(touched):
+            for number, state in read_states(tx, numbers).items():
+                imported = self.statuses["original"][number]
+                self._judged[number] = state.grades()
+                self.statuses["current"][number] = status = state.status(imported)
+                self.types[number] = state.edited(Kind.QUERY_TYPE, self._imported_types[number])
+                self.for_reviewer[number] = state.needs_reviewer(imported)
+                self.disputed[number] = sum(pair.disputed for pair in state.pairs.values())
+                for card in cards:
+                    card.update(number, self._judged[number], status != Status.OK)
+        self.revision = tx.revision
+
+    def run_name(self, name: str | None) -> str:
+        """The named run, or the only one."""
+        if name in self.runs or (name is None and len(self.runs) == 1):
+            return name or next(iter(self.runs))
+        if not self.runs:
+            raise RegradeError("The dataset has no run.", "Import a file of retrieved chunks first.")
+        cause = "The dataset has several runs." if name is None else f"There is no run {quoted(name)}."
+        raise RegradeError(cause, f"Choose with --run: {', '.join(self.runs)}.")
+
+    def labels(self, which: Which) -> Labels:
+        return self._original.replacing(self._judged) if which == "current" and self._judged else self._original
+
+    def rankings(self, run: str) -> Rankings:
+        if run not in self._rankings:
+            packed = dict(map(tuple, runs.results(self.tx.connection, self.runs[run], "ranking")))
+            self._rankings[run] = Rankings.of(len(self.query_ids), packed)
+        return self._rankings[run]
+
+    def scorecard(self, run: str, which: Which, rules: Rules) -> Scorecard:
+        key = run, which, rules
+        card = self._cards.pop(key, None)
+        if card is None:
+            units = self.parents if self.tx.settings.score_by == "parent" else self.editions
+            card = Scorecard(self.rankings(run), self.labels(which), self.statuses[which] != Status.OK, units, rules)
+            while (
+                len(self._cards) >= _SCORECARDS_KEPT or sum(c.values.size for c in self._cards.values()) > _VALUES_KEPT
+            ):
+                del self._cards[next(iter(self._cards))]
+        self._cards[key] = card  # last in order, as the most recently used
+        return card
+
+    @cached_property
+    def query_numbers(self) -> dict[str, int]:
+        return {query_id: number for number, query_id in enumerate(self.query_ids)}
+
+    @cached_property
+    def editions(self) -> Units:
+        return Units.of(chunks.later_editions(self.tx.connection, self.tx.id))
+
+    @cached_property
+    def parents(self) -> Units:
+        return Units.of_parents(chunks.ids(self.tx.connection, self.tx.id))
+
+
+def _basis(tx: Transaction) -> tuple[str, int, str]:
+    return tx.uid, tx.generation, tx.settings.score_by
+
+
+@dataclass
+class _Slot:
+    lock: Lock = field(default_factory=Lock)
+    live: Live | None = None
+
+
+_slots: WeakKeyDictionary[Database, dict[str, _Slot]] = WeakKeyDictionary()
+
+
+@contextmanager
+def live(dataset: Dataset) -> Iterator[Live]:
+    slot = _slots.setdefault(dataset.database, {}).setdefault(dataset.name, _Slot())
+    # The lock comes first, so that no transaction is older than what is in memory.
+    with slot.lock, dataset.read() as tx:
+        if slot.live is None or slot.live.basis != _basis(tx) or slot.live.revision > tx.revision:
+            slot.live = Live(tx)
+        slot.live.catch_up(tx)
+        yield slot.live

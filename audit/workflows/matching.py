@@ -1,0 +1,44 @@
+"""Matching files to what is stored, and storing the queries and chunks that they bring."""
+
+from collections.abc import Container, Sequence
+from typing import Any
+
+from audit.merging.batch import Batch, all_mentions
+from audit.merging.chunks import MADE_ID, ChunkBook, StoredChunk, lookups
+from audit.merging.queries import QueryBook, StoredQuery
+from audit.records import Contents
+from audit.workflows.database import Transaction
+from db import chunks, datasets, queries
+from db.bulk import Row
+
+
+def stored_query(row: Row) -> StoredQuery:
+    return StoredQuery(*row[1:])
+
+
+def match(tx: Transaction, files: Sequence[Contents], protected: Container[int] = (), *, learn: bool = True) -> Batch:
+    known_queries = [stored_query(row) for row in queries.read(tx.connection, tx.id)]
+    rows: list[Row] = []
+    if next_no := chunks.next_number(tx.connection, tx.id):
+        ids, digests = lookups(all_mentions(files))
+        alike = chunks.read(tx.connection, tx.id, "digest", digests) + chunks.with_id_prefix(
+            tx.connection, tx.id, MADE_ID
+        )
+        rows = chunks.read(tx.connection, tx.id, "chunk_id", sorted(ids | {row.chunk_id for row in alike}))
+    known_chunks = (StoredChunk(*row[1:]) for row in rows)
+    return Batch(files, QueryBook(known_queries, protected), ChunkBook(known_chunks, next_no), learn=learn)
+
+
+def is_news(batch: Batch) -> bool:
+    return bool(batch.queries.added or batch.chunks.added or batch.queries.changed or batch.chunks.changed)
+
+
+def save(tx: Transaction, batch: Batch) -> None:
+    def rows(items: Sequence[object]) -> list[dict[str, Any]]:
+        return [vars(item) for item in items]
+
+    queries.update(tx.connection, tx.id, rows(batch.queries.changed))
+    queries.add(tx.connection, tx.id, rows(batch.queries.added))
+    chunks.update(tx.connection, tx.id, rows(batch.chunks.changed))
+    chunks.add(tx.connection, tx.id, rows(batch.chunks.added))
+    datasets.update(tx.connection, tx.id, generation=tx.generation + 1)

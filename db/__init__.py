@@ -1,0 +1,1 @@
+"""The store: tables, connections and queries. It imports nothing else of Regrade's."""

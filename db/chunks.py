@@ -1,0 +1,71 @@
+"""Chunks and their editions."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, func, select
+
+from db import bulk, search
+from db.bulk import Row
+from db.tables import CHUNK
+
+
+def next_number(connection: Connection, dataset_id: int) -> int:
+    last = connection.scalar(select(func.max(CHUNK.c.chunk_no)).where(CHUNK.c.dataset_id == dataset_id))
+    return 0 if last is None else int(last) + 1
+
+
+def count(connection: Connection, dataset_id: int) -> int:
+    """Distinct chunk ids."""
+    return next_number(connection, dataset_id) - len(later_editions(connection, dataset_id))
+
+
+def any_text(connection: Connection, dataset_id: int) -> bool:
+    statement = select(CHUNK.c.chunk_no).where(CHUNK.c.dataset_id == dataset_id, CHUNK.c.digest.is_not(None))
+    return connection.execute(statement.limit(1)).first() is not None
+
+
+def read(connection: Connection, dataset_id: int, column: str, values: Iterable[Any]) -> list[Row]:
+    """The chunks whose `column` holds one of the values."""
+    statement = select(CHUNK).where(CHUNK.c.dataset_id == dataset_id)
+    return list(bulk.select_in(connection, statement, CHUNK.c[column], values))
+
+
+def with_id_prefix(connection: Connection, dataset_id: int, prefix: str) -> list[Row]:
+    statement = select(CHUNK.c.chunk_no).where(CHUNK.c.dataset_id == dataset_id, CHUNK.c.chunk_id.startswith(prefix))
+    return read(connection, dataset_id, "chunk_no", connection.scalars(statement).all())
+
+
+def ids(connection: Connection, dataset_id: int, numbers: Iterable[int] | None = None) -> list[Row]:
+    """Number, id and parent id, without the text."""
+    statement = select(CHUNK.c.chunk_no, CHUNK.c.chunk_id, CHUNK.c.parent_id).where(CHUNK.c.dataset_id == dataset_id)
+    return list(bulk.select_in(connection, statement, CHUNK.c.chunk_no, numbers))
+
+
+def later_editions(connection: Connection, dataset_id: int) -> dict[int, int]:
+    """The number of each later edition, with the number of the first."""
+    statement = select(CHUNK.c.chunk_no, CHUNK.c.first_no).where(
+        CHUNK.c.dataset_id == dataset_id, CHUNK.c.first_no.is_not(None)
+    )
+    return {row.chunk_no: row.first_no for row in connection.execute(statement)}
+
+
+def sample_metadata(connection: Connection, dataset_id: int, size: int) -> list[dict[str, Any]]:
+    """The metadata of about `size` chunks, spread over the whole corpus."""
+    end = next_number(connection, dataset_id)
+    statement = select(CHUNK.c.meta).where(CHUNK.c.dataset_id == dataset_id, CHUNK.c.meta.is_not(None))
+    return [row.meta for row in bulk.select_in(connection, statement, CHUNK.c.chunk_no, range(0, end, end // size + 1))]
+
+
+def add(connection: Connection, dataset_id: int, rows: Sequence[Mapping[str, Any]]) -> None:
+    bulk.insert(connection, CHUNK, rows, dataset_id=dataset_id)
+    search.index(connection, dataset_id, [(row["chunk_no"], row["text"]) for row in rows])
+
+
+def update(connection: Connection, dataset_id: int, rows: Sequence[Mapping[str, Any]]) -> None:
+    statement = CHUNK.update().where(CHUNK.c.dataset_id == dataset_id, CHUNK.c.chunk_no == bindparam("number"))
+    for batch in bulk.batches(rows):
+        old = read(connection, dataset_id, "chunk_no", [row["chunk_no"] for row in batch])
+        search.unindex(connection, dataset_id, [(row.chunk_no, row.text) for row in old])
+        connection.execute(statement, [{**row, "number": row["chunk_no"]} for row in batch])
+        search.index(connection, dataset_id, [(row["chunk_no"], row["text"]) for row in batch])

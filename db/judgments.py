@@ -1,0 +1,71 @@
+"""The judgment log."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, func, or_, select
+
+from db import bulk, datasets
+from db.bulk import Row
+from db.tables import CHUNK, JUDGMENT, PERSON, QUERY
+
+_LOG = JUDGMENT.c
+_ENTRY = select(
+    *_LOG["judgment_no", "query_no", "chunk_no", "kind", "value", "reverts", "adjudicates", "source", "operation_id"],
+    PERSON.c.name.label("person"),
+).join(PERSON)
+_DESCRIBED = JUDGMENT.join(PERSON).join(QUERY).outerjoin(CHUNK)
+
+
+def append(connection: Connection, dataset_id: int, rows: Sequence[Mapping[str, Any]], **shared: Any) -> None:
+    """Add entries numbered on from the dataset's revision. The caller holds the dataset's lock."""
+    if rows:
+        bulk.insert(connection, JUDGMENT, rows, dataset_id=dataset_id, created_at=datetime.now(UTC), **shared)
+        datasets.update(connection, dataset_id, revision=rows[-1]["judgment_no"] + 1)
+
+
+def read(connection: Connection, dataset_id: int, column: str, values: Iterable[Any] | None) -> list[Row]:
+    """The entries whose `column` holds one of the values, in no particular order."""
+    return list(bulk.select_in(connection, _ENTRY.where(_LOG.dataset_id == dataset_id), _LOG[column], values))
+
+
+def queries_touched(connection: Connection, dataset_id: int, since: int) -> set[int]:
+    statement = select(_LOG.query_no).where(_LOG.dataset_id == dataset_id, _LOG.judgment_no >= since)
+    return set(connection.scalars(statement))
+
+
+def last_query(connection: Connection, dataset_id: int, person: str) -> int | None:
+    """The query that a person last worked on in the browser."""
+    statement = select(_LOG.query_no).join(PERSON).where(*_matching(dataset_id, person, None), _LOG.source == "browser")
+    query_no: int | None = connection.scalar(statement.order_by(_LOG.judgment_no.desc()).limit(1))
+    return query_no
+
+
+def people(connection: Connection, dataset_id: int) -> list[str]:
+    active = select(_LOG.person_id).where(_LOG.dataset_id == dataset_id)
+    return list(connection.scalars(select(PERSON.c.name).where(PERSON.c.id.in_(active)).order_by(PERSON.c.name)))
+
+
+def count(connection: Connection, dataset_id: int, person: str | None, search: str | None) -> int:
+    statement = select(func.count()).select_from(_DESCRIBED if search else JUDGMENT.join(PERSON))
+    return connection.execute(statement.where(*_matching(dataset_id, person, search))).scalar_one()
+
+
+def page(
+    connection: Connection, dataset_id: int, person: str | None, search: str | None, offset: int, limit: int
+) -> list[Row]:
+    """Entries with their people's, queries' and chunks' names, newest first."""
+    named = PERSON.c.name.label("person"), QUERY.c.query_id, QUERY.c.text.label("query"), CHUNK.c.chunk_id
+    statement = select(JUDGMENT, *named).select_from(_DESCRIBED).where(*_matching(dataset_id, person, search))
+    return list(connection.execute(statement.order_by(_LOG.judgment_no.desc()).offset(offset).limit(limit)))
+
+
+def _matching(dataset_id: int, person: str | None, search: str | None) -> list[ColumnElement[bool]]:
+    conditions = [_LOG.dataset_id == dataset_id]
+    if person:
+        conditions.append(PERSON.c.folded_name == person.casefold())
+    if search:
+        in_text = [column.icontains(search, autoescape=True) for column in (QUERY.c.text, _LOG.note)]
+        conditions.append(or_(QUERY.c.query_id == search, CHUNK.c.chunk_id == search, *in_text))
+    return conditions

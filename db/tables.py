@@ -1,0 +1,192 @@
+"""The schema. A change here needs a migration in `db/migrations/versions`.
+
+Queries, chunks and judgments are numbered 0, 1, 2, … within their dataset, under the dataset's write lock. So a
+query's number is also its position in the metric arrays, and the log has no gaps on any database.
+`query_id` and `chunk_id` are always the user's own ids; `query_no` and `chunk_no` are ours.
+"""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON, DateTime, ForeignKeyConstraint, Index, LargeBinary, Table, Text, UniqueConstraint, text
+from sqlmodel import Field, SQLModel
+
+# SQLite can only alter a constraint that has a name.
+SQLModel.metadata.naming_convention = {
+    "pk": "pk_%(table_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+}
+
+_UTC: Any = DateTime(timezone=True)
+_JSON: Any = JSON(none_as_null=True)
+
+
+def _belongs_to(table: str, column: str) -> ForeignKeyConstraint:
+    return ForeignKeyConstraint(["dataset_id", column], [f"{table}.dataset_id", f"{table}.{column}"])
+
+
+class Secret(SQLModel, table=True):
+    """A signing key that outlives the server, so that unsent grades are still accepted after a restart."""
+
+    name: str = Field(primary_key=True)
+    value: str
+
+
+class Person(SQLModel, table=True):
+    __table_args__ = (UniqueConstraint("folded_name"),)
+
+    id: int | None = Field(default=None, primary_key=True)
+    name: str
+    folded_name: str
+
+
+class Dataset(SQLModel, table=True):
+    __table_args__ = (UniqueConstraint("name"),)
+
+    id: int | None = Field(default=None, primary_key=True)
+    name: str
+    uid: str  # random: tells this dataset from a namesake in another database
+    settings: dict[str, Any] = Field(sa_type=_JSON)
+    generation: int  # rises whenever queries, chunks, runs or original labels change
+    revision: int  # entries in the judgment log
+    created_at: datetime = Field(sa_type=_UTC)
+
+
+class Import(SQLModel, table=True):
+    id: int | None = Field(default=None, primary_key=True)
+    dataset_id: int = Field(foreign_key="dataset.id")
+    revision: int  # the dataset's revision at the time: places the import among the judgments
+    summary: dict[str, Any] = Field(sa_type=_JSON)
+    created_at: datetime = Field(sa_type=_UTC)
+
+
+class Query(SQLModel, table=True):
+    """A query as imported. Edits made in the app are entries in the judgment log."""
+
+    __table_args__ = (UniqueConstraint("dataset_id", "query_id"),)
+
+    dataset_id: int = Field(foreign_key="dataset.id", primary_key=True)
+    query_no: int = Field(primary_key=True)
+    query_id: str
+    text: str | None = Field(sa_type=Text)
+    query_type: str | None
+    reference_answer: str | None = Field(sa_type=Text)
+    required_facts: list[str] | None = Field(sa_type=_JSON)
+    expected_elements: list[str] | None = Field(sa_type=_JSON)
+    status: str
+    meta: dict[str, Any] | None = Field(sa_type=_JSON)
+    extra: dict[str, Any] | None = Field(sa_type=_JSON)  # the record's unknown fields
+
+
+class Chunk(SQLModel, table=True):
+    """One text of a chunk. An id that arrives with another text gets another row, an *edition*."""
+
+    __table_args__ = (
+        Index(None, "dataset_id", "chunk_id"),
+        Index(None, "dataset_id", "digest"),
+        Index(
+            None,
+            "dataset_id",
+            "first_no",
+            sqlite_where=text("first_no IS NOT NULL"),
+            postgresql_where=text("first_no IS NOT NULL"),
+        ),
+    )
+
+    dataset_id: int = Field(foreign_key="dataset.id", primary_key=True)
+    chunk_no: int = Field(primary_key=True)
+    chunk_id: str
+    first_no: int | None  # on later editions, the number of the first
+    in_corpus: bool  # the edition that a corpus file gave last, which is what a bare id means
+    digest: str | None
+    parent_id: str | None
+    meta: dict[str, Any] | None = Field(sa_type=_JSON)
+    text: str | None = Field(sa_type=Text)
+
+
+class Run(SQLModel, table=True):
+    __table_args__ = (UniqueConstraint("dataset_id", "name"),)
+
+    id: int | None = Field(default=None, primary_key=True)
+    dataset_id: int = Field(foreign_key="dataset.id")
+    name: str
+    created_at: datetime = Field(sa_type=_UTC)
+
+
+class Result(SQLModel, table=True):
+    """What one run returned for one query. Rankings are packed, since a row for each rank reads 100 times slower."""
+
+    __table_args__ = (_belongs_to("query", "query_no"),)
+
+    run_id: int = Field(foreign_key="run.id", primary_key=True)
+    query_no: int = Field(primary_key=True)
+    dataset_id: int
+    digest: str
+    ranking: bytes | None = Field(sa_type=LargeBinary)  # little-endian int32 chunk numbers; null: not recorded
+    scores: bytes | None = Field(sa_type=LargeBinary)  # little-endian float64, NaN where a chunk has none
+    context: bytes | None = Field(sa_type=LargeBinary)
+    context_size: int | None
+    passed: bool | None
+    evaluations: dict[str, Any] | None = Field(sa_type=_JSON)  # the user's own evaluator's scores
+    meta: dict[str, Any] | None = Field(sa_type=_JSON)  # the record's metadata, where it may differ from the query's
+    answer: str | None = Field(sa_type=Text)
+
+
+class OriginalLabel(SQLModel, table=True):
+    """A grade that came with a golden set. A replaced one stays, marked with the import that replaced it."""
+
+    __tablename__ = "original_label"
+    __table_args__ = (_belongs_to("query", "query_no"), _belongs_to("chunk", "chunk_no"))
+
+    dataset_id: int = Field(primary_key=True)
+    query_no: int = Field(primary_key=True)
+    chunk_no: int = Field(primary_key=True)
+    import_id: int = Field(foreign_key="import.id", primary_key=True)
+    replaced_by: int | None = Field(foreign_key="import.id")
+    grade: int
+    extra: dict[str, Any] | None = Field(sa_type=_JSON)
+
+
+class Judgment(SQLModel, table=True):
+    """The log of what people did. Triggers refuse updates and deletes."""
+
+    __table_args__ = (
+        UniqueConstraint("dataset_id", "operation_id"),
+        Index(None, "dataset_id", "query_no"),
+        _belongs_to("query", "query_no"),
+        _belongs_to("chunk", "chunk_no"),
+        ForeignKeyConstraint(["dataset_id", "reverts"], ["judgment.dataset_id", "judgment.judgment_no"]),
+    )
+
+    dataset_id: int = Field(primary_key=True)
+    judgment_no: int = Field(primary_key=True)
+    operation_id: str  # made by the sender, so that a resend is recognised
+    query_no: int
+    chunk_no: int | None
+    kind: str
+    value: str | None = Field(sa_type=Text)
+    before: str | None = Field(sa_type=Text)
+    reverts: int | None
+    adjudicates: bool
+    person_id: int = Field(foreign_key="person.id")
+    source: str
+    note: str | None = Field(sa_type=Text)
+    created_at: datetime = Field(sa_type=_UTC)
+
+
+def _table(model: type[SQLModel]) -> Table:
+    return SQLModel.metadata.tables[str(model.__tablename__)]
+
+
+SECRET = _table(Secret)
+PERSON = _table(Person)
+DATASET = _table(Dataset)
+IMPORT = _table(Import)
+QUERY = _table(Query)
+CHUNK = _table(Chunk)
+RUN = _table(Run)
+RESULT = _table(Result)
+ORIGINAL_LABEL = _table(OriginalLabel)
+JUDGMENT = _table(Judgment)
