@@ -32,6 +32,8 @@ def show_table(rows: Iterable[Sequence[Any]], headers: Sequence[str] = ()) -> No
     from tabulate import tabulate
 
     def cell(value: Any) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
         if isinstance(value, float):
             return f"{value:.4f}"
         return "-" if value is None else f"{value:,}" if isinstance(value, int) else _inert(str(value))

@@ -59,7 +59,7 @@ def metrics(
         show_json({name: value for name, value in vars(report).items() if value is not None})
     else:
         _show_report(report, selection.ks)
-    for note in filter(None, [report.undefined, *report.notes]):
+    for note in filter(None, [report.mismatch, report.undefined, *report.notes]):
         say(note)
 
 

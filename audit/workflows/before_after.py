@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from audit.metrics.arrays import Mask
+from audit.metrics.arrays import Ints, Mask
 from audit.metrics.scorecard import Means, Rules, Scorecard
 from audit.workflows import groups, scores
 from audit.workflows.database import Dataset
@@ -75,8 +75,7 @@ def group_fields(dataset: Dataset, run: str) -> list[str]:
         return groups.fields(now, run)
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(NamedTuple):
     """Which queries to list, in which order."""
 
     metric: str
@@ -84,36 +83,33 @@ class Listing:
     show: str = "all"  # or failures, changed
     order: str = "worst"  # or best, change, file
     search: str = ""
-    offset: int = 0
-    limit: int = 200
 
 
-def query_rows(dataset: Dataset, selection: Selection, listing: Listing) -> tuple[int, list[dict[str, Any]]]:
-    """How many queries match, and one page of them."""
+def listed_queries(dataset: Dataset, selection: Selection, listing: Listing) -> Ints:
     with live(dataset) as now:
         original, current, *_ = Cards.of(now, now.run_name(selection.run), selection.rules(now))
         score = current[listing.metric]
-        change = np.where(original.counted, score - original[listing.metric], 0)
-        listed = {"all": current.counted, "failures": current.misses(listing.k), "changed": np.abs(change) > 1e-9}[
-            listing.show
-        ]
-        numbers = (selection.among(current) & listed).nonzero()[0]
+        change = np.abs(np.where(original.counted, score - original[listing.metric], 0))
+        listed = {"all": current.counted, "failures": current.misses(listing.k), "changed": change > 1e-9}
+        numbers = (selection.among(current) & listed[listing.show]).nonzero()[0]
         if listing.search:
-            numbers = np.intersect1d(numbers, queries.matching(now.tx.connection, now.tx.id, listing.search)).astype(
-                int
-            )
-        if listing.order != "file":
-            keys = {"worst": score, "best": -score, "change": -np.abs(change)}[listing.order]
-            numbers = numbers[keys[numbers].argsort(kind="stable")]
-        page = numbers[listing.offset : listing.offset + listing.limit].tolist()
-        texts = {row.query_no: row.text for row in queries.read(now.tx.connection, now.tx.id, page)}
-        return len(numbers), [
+            numbers = numbers[np.isin(numbers, queries.matching(now.tx.connection, now.tx.id, listing.search))]
+        keys = {"worst": score, "best": -score, "change": -change}.get(listing.order)
+        return numbers if keys is None else numbers[keys[numbers].argsort(kind="stable")]
+
+
+def query_rows(dataset: Dataset, selection: Selection, metric: str, numbers: Ints) -> list[dict[str, Any]]:
+    """Each query's current scores, and its original one on `metric`."""
+    with live(dataset) as now:
+        original, current, *_ = Cards.of(now, now.run_name(selection.run), selection.rules(now))
+        texts = {row.query_no: row.text for row in queries.read(now.tx.connection, now.tx.id, numbers.tolist())}
+        return [
             {
                 "query_id": now.query_ids[number],
                 "query": texts[number],
                 "query_type": now.types[number],
-                "original": float(original[listing.metric][number]) if original.counted[number] else None,
+                "original": float(original[metric][number]) if original.counted[number] else None,
                 **current.of_query(number),
             }
-            for number in page
+            for number in numbers.tolist()
         ]

@@ -57,7 +57,8 @@ class Report:
     undefined: str | None  # why the metrics are null
     counts: dict[str, int]
     notes: list[str]
-    parents_match: bool  # no chunk id is in common, but scoring by parent would work
+    mismatch: str | None  # why every score is 0, when the run's ids and the labels' cannot meet
+    parents_match: bool  # scoring by parent would mend that
     by: dict[str, Group] | None = None
     per_query: dict[str, dict[str, float]] | None = None
 
@@ -91,7 +92,8 @@ def report_of(now: Live, selection: Selection, which: Which, *, per_query: bool 
         card.means(among),
         None if among.any() else "No query has both a label and a place in the means.",
         counts,
-        mismatch + notes + _ceiling(card, among) + _pool_only(now, which),
+        notes + _ceiling(card, among) + _pool_only(now, which),
+        mismatch,
         parents_match,
         by_group(now, run, selection.by, card, among) if selection.by else None,
         rows if per_query else None,
@@ -119,12 +121,12 @@ def _counts(now: Live, card: Scorecard, which: Which) -> dict[str, int]:
     return {name: int(mask.sum()) for name, mask in masks.items()}
 
 
-def _mismatch(now: Live, card: Scorecard, which: Which) -> tuple[list[str], bool]:
+def _mismatch(now: Live, card: Scorecard, which: Which) -> tuple[str | None, bool]:
     """Scores of 0 that come from ids that cannot meet, not from bad retrieval."""
     if card["mrr"].any() or not len(card.run.pairs) or not card.totals.any():
-        return [], False
+        return None, False
     if not card.totals[:, card.run.present].any():
-        return ["The run and the labels have no query in common. Check that they use the same query ids."], False
+        return "The run and the labels have no query in common. Check that they use the same query ids.", False
     labelled, retrieved = now.labels(which).pairs & CHUNK_BITS, card.run.pairs & CHUNK_BITS
 
     def meet(units: Units) -> bool:
@@ -132,7 +134,7 @@ def _mismatch(now: Live, card: Scorecard, which: Which) -> tuple[list[str], bool
 
     by_parent = now.tx.settings.score_by == "parent"
     if meet(now.parents if by_parent else now.editions):
-        return [], False
+        return None, False
     names = {
         row.chunk_no: row for row in chunks.ids(now.tx.connection, now.tx.id, [int(labelled[0]), int(retrieved[0])])
     }
@@ -142,8 +144,8 @@ def _mismatch(now: Live, card: Scorecard, which: Which) -> tuple[list[str], bool
         "One may name documents and the other chunks."
     )
     if not by_parent and meet(now.parents):
-        return [f"{note} Their parent ids do match, so you can score by parent: regrade settings score_by=parent"], True
-    return [f"{note} If so, give each chunk a parent_id, and score by parent."], False
+        return f"{note} Their parent ids do match, so you can score by parent: regrade settings score_by=parent", True
+    return f"{note} If so, give each chunk a parent_id, and score by parent.", False
 
 
 def _ceiling(card: Scorecard, among: Mask) -> list[str]:

@@ -23,6 +23,7 @@ class Holdings:
     disputed: int
     queries_for_reviewer: int
     runs: list[str]
+    has_text: bool
 
 
 def holdings(dataset: Dataset) -> Holdings:
@@ -38,6 +39,7 @@ def holdings(dataset: Dataset) -> Holdings:
             sum(now.disputed.values()),
             int(now.for_reviewer.sum()),
             list(now.runs),
+            chunks.any_text(now.tx.connection, now.tx.id),
         )
 
 

@@ -1,0 +1,30 @@
+"""The app: its pages, and the HTTP routes beside them. Start it with `regrade serve` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from pages.shared import guard, messages, routes
+from pages.shared.browser import STATIC
+
+
+def main() -> None:
+    st.set_page_config(page_icon=str(STATIC / "icon.svg"), layout="wide")
+    st.logo(str(STATIC / "icon.svg"))
+    st.html(STATIC / "app.css")
+    pages = [
+        st.Page("pages/start.py", title="Start", default=True),
+        st.Page("pages/grade.py", title="Grade"),
+        st.Page("pages/metrics.py", title="Metrics"),
+        st.Page("pages/history.py", title="History"),
+        st.Page("pages/import_files.py", title="Import", url_path="import"),
+        st.Page("pages/export.py", title="Export"),
+        st.Page("pages/settings.py", title="Settings"),
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · Regrade")
+    with messages.errors_shown():
+        page.run()
+
+
+guard.refuse_public_address()
+# A callable, because with a script a deep link on a cold server would run the page file without this one.
+app = st.App(main, routes=routes.all_routes(), middleware=guard.middleware())

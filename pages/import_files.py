@@ -1,0 +1,84 @@
+import streamlit as st
+
+from audit.formats import detect, values
+from audit.formats.source import Source
+from audit.merging.runs import IfExists
+from audit.workflows import importing
+from pages.shared import frame, import_views, messages
+
+IF_EXISTS = {IfExists.REFUSE: "Stop and tell me", IfExists.REPLACE: "Replace", IfExists.APPEND: "Append"}
+
+current = frame.begin("Import", needs_data=False)
+imported = st.session_state.get("imports_done", 0)  # a new key empties the uploader
+
+if done := st.session_state.pop("import_summary", None):
+    messages.show(f"Imported into the dataset {done.dataset}.", "success")
+    import_views.summary(done)
+    with st.container(horizontal=True):
+        st.page_link("pages/grade.py", label="Start grading", icon=":material/keyboard:")
+        st.page_link("pages/metrics.py", label="See the scores", icon=":material/bar_chart:")
+
+uploads = st.file_uploader(
+    "Golden sets, runs and corpora: JSON or JSON Lines records, CSV tables, TREC qrels and runs, id-tab-text topics",
+    accept_multiple_files=True,
+    key=f"uploads {imported}",
+)
+name = st.text_input("Into the dataset", current.name, help="Type a new name to start another dataset.", width=340)
+with st.expander("Options"), st.container(horizontal=True):
+    run = st.text_input("Name of the run", placeholder="The file's name", key=f"run {imported}")
+    grade_map = st.text_input(
+        "Grade map",
+        placeholder="0=0,1=0,2=1,3=2",
+        help="For grades on another scale than 0, 1, 2.",
+        key=f"map {imported}",
+    )
+    if_exists = st.selectbox("If the run exists", IF_EXISTS, format_func=IF_EXISTS.__getitem__, key=f"if {imported}")
+
+if not uploads:
+    st.session_state.pop("read_files", None)
+    st.caption("One line of JSON Lines can hold a query's labels, what was retrieved for it, or both:")
+    st.code(
+        '{"query_id": "q1", "query": "Who audits Norvane?", "relevant_chunk_ids": ["c7"],'
+        ' "retrieved": [{"chunk_id": "c3", "text": "…"}]}',
+        "json",
+        wrap_lines=True,
+    )
+    st.stop()
+
+bar = st.empty()
+
+
+def progress(step: str, share: float) -> None:
+    with bar.container():
+        st.text(step)
+        st.progress(min(share, 1.0))
+
+
+identity = [upload.file_id for upload in uploads], grade_map
+if st.session_state.get("read_files", [None])[0] != identity:
+    scale = values.parse_grade_map(grade_map)
+    sources = (Source.of_bytes(upload.name, upload.getvalue()) for upload in uploads)
+    st.session_state["read_files"] = identity, [detect.read(source, scale, progress) for source in sources]
+files = st.session_state["read_files"][1]
+target = current.database.dataset(name, may_be_new=True)
+options = importing.Options(run.strip() or None, if_exists)
+
+if st.session_state.get("import_now"):
+    # No progress is drawn from here on: a click elsewhere would stop the script at its next drawing, mid-import.
+    with st.spinner("Importing", show_time=True):
+        st.session_state["import_summary"] = importing.import_files(target, files, options)
+        st.session_state["imports_done"] = imported + 1
+    frame.choose_dataset(target.name)
+    st.rerun()
+
+progress("Comparing with the dataset", 0.9)
+preview = importing.preview(target, files, options)
+bar.empty()
+st.subheader("Preview", anchor=False)
+import_views.summary(preview)
+if not preview.changes_anything:
+    messages.show("All of this is there already.")
+st.button("Import", type="primary", disabled=not preview.changes_anything, key="import_now")
+with st.expander("First rows, as they were understood"):
+    for file in files:
+        import_views.sample(file)

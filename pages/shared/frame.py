@@ -1,0 +1,89 @@
+"""What every page starts from: the dataset, the person, and the bar that shows them."""
+
+import os
+from html import escape
+from urllib.parse import unquote
+
+import streamlit as st
+
+from audit.errors import RegradeError
+from audit.workflows.database import DEFAULT_DATASET, Dataset
+from pages.shared import browser, messages
+from pages.shared.server import database
+
+_FOLLOW_SECONDS = 1
+
+
+def begin(title: str, *, needs_data: bool = True) -> Dataset:
+    """Draw the bar, and return the chosen dataset."""
+    names = database().dataset_names()
+    linked = st.query_params.get("dataset")
+    wanted = linked, st.session_state.get("dataset_in_use"), os.environ.get("REGRADE_DATASET"), *names
+    dataset = Dataset(database(), next((name for name in wanted if name in names), DEFAULT_DATASET))
+    with st.container(horizontal=True, vertical_alignment="center", key="bar"):
+        st.html(f"<h1>{escape(title)}</h1><span>{escape(dataset.settings().description)}</span>")
+        if names:
+            choose_dataset(dataset.name)
+            st.session_state["dataset"] = dataset.name
+            st.selectbox("Dataset", names, key="dataset", on_change=_switch, label_visibility="collapsed", width=190)
+        if name := person():
+            st.text(name)
+            with st.popover("Change name", type="tertiary"):
+                _name_form("change_name")
+    browser.mount("visitor", name=person())
+    if linked and linked not in names:
+        messages.show(f'There is no dataset "{linked}".', "warning")
+    if needs_data and not names:
+        messages.show("There is nothing here yet. Import a golden set and a run, or try the demo.")
+        st.page_link("pages/start.py", label="Get started", icon=":material/arrow_forward:")
+        st.stop()
+    return dataset
+
+
+def choose_dataset(name: str) -> None:
+    st.session_state["dataset_in_use"] = name
+    if st.query_params.get("dataset") != name:
+        st.query_params["dataset"] = name
+
+
+def _switch() -> None:
+    st.query_params.from_dict({"dataset": st.session_state["dataset"]})
+
+
+def person() -> str | None:
+    """The name given in this tab, or remembered by this browser."""
+    if "person" not in st.session_state:
+        try:
+            st.session_state["person"] = database().person(unquote(st.context.cookies.get("regrade_name", "")))
+        except RegradeError:
+            return None
+    return str(st.session_state["person"])
+
+
+def ask_name() -> None:
+    st.write(
+        "Your name goes with each of your judgments, so that your team can see who changed what. You give it once."
+    )
+    _name_form("name")
+
+
+def _name_form(key: str) -> None:
+    with st.form(key, border=False, width=340):
+        name = st.text_input("Your name", autocomplete="name")
+        if st.form_submit_button("Continue", type="primary"):
+            with messages.errors_shown():
+                st.session_state["person"] = database().person(name)
+                st.rerun()
+
+
+def follow(dataset: Dataset) -> None:
+    """Draw the page again whenever anybody changes the dataset. Call it before reading anything."""
+    seen = dataset.stamp()
+
+    @st.fragment(run_every=_FOLLOW_SECONDS)
+    def watch() -> None:
+        if dataset.stamp() != seen:
+            st.rerun()
+
+    with st.container(key="follower"):
+        watch()

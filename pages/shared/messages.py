@@ -1,0 +1,43 @@
+"""Messages that may hold users' text. Streamlit's own alerts read Markdown, which would alter it and fetch images."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+from audit.errors import RegradeError
+
+# What a command's flag is called on screen.
+_ON_SCREEN = {
+    "such as --grade-map ": "under Options, such as ",
+    "with --run": "under Options",
+    "--replace": "Replace under Options",
+    "--append": "Append under Options",
+    ": regrade settings score_by=parent": ".",
+}
+
+
+def show(text: str, tone: Literal["note", "success", "warning", "error"] = "note") -> None:
+    for flag, control in _ON_SCREEN.items():
+        text = text.replace(flag, control)
+    role = "alert" if tone == "error" else "status"
+    st.html(f'<div class="regrade-message {tone}" role="{role}">{escape(text)}</div>')
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    try:
+        yield
+    except RegradeError as error:
+        show(str(error), "error")
+
+
+def show_after_rerun(text: str) -> None:
+    st.session_state["message"] = text
+
+
+def show_pending() -> None:
+    if text := st.session_state.pop("message", None):
+        show(text, "success")

@@ -1,0 +1,24 @@
+"""Signed passes. A page decides who is grading which dataset; the routes believe nothing else that a browser says."""
+
+from itsdangerous import BadData, URLSafeSerializer
+
+from audit.workflows.database import Dataset
+from pages.shared.server import database
+
+
+def _signer() -> URLSafeSerializer:
+    return URLSafeSerializer(database().signing_key, salt="desk")
+
+
+def issue(dataset: Dataset, person: str) -> str:
+    """Always the same text for the same two, so that a browser can file its unsent work under it."""
+    return _signer().dumps([dataset.name, dataset.uid(), person])
+
+
+def check(text: str) -> tuple[Dataset, str] | None:
+    try:
+        name, uid, person = _signer().loads(text)
+    except BadData:
+        return None
+    dataset = Dataset(database(), name)
+    return (dataset, person) if dataset.uid() == uid else None

@@ -1,0 +1,114 @@
+"""The routes that the Grade page calls. They are private to it, and may change in any release."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from audit import limits
+from audit.errors import RegradeError, UnavailableError
+from audit.workflows import cards, desk, judging
+from audit.workflows.database import Dataset
+from audit.workflows.judging import Number, Operation
+from pages.shared import passes
+from pages.shared.browser import STATIC, base_path
+
+
+class _Open(BaseModel):
+    filter: desk.Filter
+    link: str | None = None
+    resume: Number | None = None
+
+
+class _More(BaseModel):
+    filter: desk.Filter
+    beyond: Number
+    backwards: bool = False
+
+
+class _Save(BaseModel):
+    operations: list[Operation] = Field(max_length=limits.OPERATIONS)
+    filter: desk.Filter | None = None
+    watching: list[Number] = Field(default=[], max_length=limits.OPERATIONS)
+
+
+class _Search(BaseModel):
+    query: Number
+    text: str = Field(max_length=2000, pattern=r"^[^\x00]*$")
+
+
+class _Guideline(BaseModel):
+    text: str
+
+
+def _open(dataset: Dataset, person: str, body: _Open) -> Any:
+    return desk.open_desk(dataset, person, body.filter, body.link, body.resume)
+
+
+def _more(dataset: Dataset, person: str, body: _More) -> Any:
+    return desk.more_sheets(dataset, person, body.filter, body.beyond, body.backwards)
+
+
+def _save(dataset: Dataset, person: str, body: _Save) -> Any:
+    receipt = vars(judging.save(dataset, person, body.operations))
+    touched = {operation.query for operation in body.operations} | set(body.watching)
+    return receipt | desk.standings(dataset, person, body.filter, touched) if body.filter else receipt
+
+
+def _search(dataset: Dataset, person: str, body: _Search) -> Any:
+    return cards.find(dataset, person, body.query, body.text)
+
+
+def _guideline(dataset: Dataset, person: str, body: _Guideline) -> Any:
+    return {"guideline": dataset.change_settings({"guideline": body.text}).guideline}
+
+
+def _route(name: str, model: type[BaseModel], work: Callable[[Dataset, str, Any], Any]) -> Route:
+    def answer(pass_text: str, body: bytes) -> Response:
+        try:
+            holder = passes.check(pass_text)
+            if holder is None:
+                return JSONResponse({"error": "The server now has another database. Reload the page."}, 401)
+            return JSONResponse(work(*holder, model.model_validate_json(body)))
+        except ValidationError as error:
+            return JSONResponse({"error": f"The request is malformed: {error.errors()[0]['msg']}."}, 400)
+        except RegradeError as error:
+            return JSONResponse({"error": str(error)}, 503 if isinstance(error, UnavailableError) else 400)
+
+    async def endpoint(request: Request) -> Response:
+        length = request.headers.get("content-length", "")
+        if not length.isdecimal() or int(length) > limits.REQUEST_BYTES:
+            return JSONResponse({"error": f"A request must state a length of at most {limits.REQUEST_BYTES:,}."}, 413)
+        try:
+            body = await request.body()
+        except ClientDisconnect:  # a reload; the outbox sends it again
+            return Response(status_code=400)
+        return await run_in_threadpool(answer, request.headers.get("x-regrade-pass", ""), body)
+
+    return Route(f"/{name}", endpoint, methods=["POST"])
+
+
+class _Revalidated(StaticFiles):
+    """So that no browser runs last release's scripts against this one."""
+
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(*args, **kwargs)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
+def all_routes() -> list[BaseRoute]:
+    routes = [
+        _route("open", _Open, _open),
+        _route("more", _More, _more),
+        _route("save", _Save, _save),
+        _route("search", _Search, _search),
+        _route("guideline", _Guideline, _guideline),
+        Mount("/static", _Revalidated(directory=STATIC)),
+    ]
+    return [Mount(base_path(), routes=routes)]

@@ -1,0 +1,165 @@
+// Draws a session. A part is rebuilt only when what it shows has changed, so a keystroke touches little.
+import { datasetScores, guideline, queryScores, saveState } from "./board-view.js";
+import { cardView, termPattern, updateCard } from "./card-view.js";
+import { button, fill, h, number } from "./dom.js";
+
+const MARKS = { unanswerable: "Marked as not in the corpus", bad_question: "Marked as a bad question" };
+const NOTHING_LISTED = {
+  all: "There are no queries here. Choose another type, or import some.",
+  failures: "No query fails under this filter.",
+  unjudged: "Every retrieved chunk under this filter has a grade.",
+  review: "Nothing waits for a reviewer.",
+};
+
+export class DeskView {
+  constructor(grades) {
+    this.look = { grades, reveal: false, raw: false };
+    this.parts = {};
+    const part = (name, tag, attributes) => (this.parts[name] = h(`${tag}.${name}`, attributes));
+    this.root = h(
+      "div.desk",
+      { tabindex: -1 },
+      h(
+        "div.main",
+        {},
+        part("query", "div"),
+        part("tools", "div", { role: "toolbar", "aria-label": "Actions" }),
+        part("cards", "div", { tabindex: 0, role: "region", "aria-label": "Chunks" }),
+        h("footer", {}, part("said", "span", { role: "status" }), h("span.keys-off", {}, "Keys are off while you type in a box. Click here to grade.")),
+      ),
+      h(
+        "aside",
+        {},
+        part("saved", "p"),
+        part("trouble", "p", { role: "alert" }),
+        part("this-query", "section"),
+        part("dataset", "section"),
+        part("guide", "section"),
+      ),
+    );
+  }
+
+  part(name, shows, build) {
+    const element = this.parts[name];
+    const state = JSON.stringify(shows);
+    if (element.state === state) return false;
+    element.state = state;
+    fill(element, build());
+    return true;
+  }
+
+  draw(session) {
+    const { board, phase, pile, search } = session;
+    const sheet = phase === "grading" ? session.sheet : null;
+    const { reveal, raw } = this.look;
+    const place = sheet && [pile.place(sheet) + 1, Math.max(pile.total, pile.first + pile.sheets.length)];
+    const { cards, scores, ...shown } = sheet ?? {};
+    const anotherQuery = sheet && this.root.dataset.query && this.root.dataset.query !== sheet.id;
+    this.root.dataset.phase = phase;
+    this.root.dataset.query = sheet?.id ?? "";
+
+    this.part("query", [shown, place, reveal], () => sheet && this.query(sheet, place));
+    // At speed it is easy to miss that the question has changed.
+    if (anotherQuery) this.parts.query.querySelector(".wording").classList.add("fresh");
+    this.part("tools", [reveal, raw, Boolean(sheet), Boolean(search)], () => sheet && this.tools(search));
+    this.drawCards(session, sheet);
+    const saved = saveState(session.outbox);
+    this.parts.saved.dataset.state = saved.state;
+    this.part("saved", saved, () => saved.text);
+    this.part("said", session.said, () => session.said);
+    this.part("trouble", session.trouble, () => session.trouble);
+    if (!board) return;
+    this.part("this-query", [scores, board.k], () => queryScores(sheet, board));
+    this.part("dataset", board, () => datasetScores(board));
+    this.part("guide", board.guideline, () => guideline(board));
+  }
+
+  drawCards(session, sheet) {
+    const { cards, search, cursor, phase } = session;
+    const list = this.parts.cards;
+    const shows = [phase, sheet?.no, search?.text, sheet && cards.map(({ no }) => no), this.look.reveal, this.look.raw];
+    const rebuilt = this.part("cards", shows, () => {
+      const look = { ...this.look, pattern: sheet && termPattern((search ?? sheet).terms) };
+      this.cards = sheet ? cards.map((card, place) => cardView(card, place, cards.length, look)) : [];
+      return sheet ? [this.cards, h("p.after", {}, this.afterCards(sheet, search))] : this.notice(session);
+    });
+    this.cards.forEach((element, place) => updateCard(element, cards[place], place === cursor));
+    const current = this.cards[cursor];
+    if (rebuilt || current !== this.current) list.scrollTop = current && cursor ? current.offsetTop - 44 : 0;
+    this.current = current;
+  }
+
+  // Whether enough of the chunk that a key would grade is in view to have been read.
+  currentInView() {
+    if (!this.current) return true;
+    const [card, list] = [this.current, this.parts.cards].map((element) => element.getBoundingClientRect());
+    return card.bottom > list.top + 30 && card.top < list.bottom - 30;
+  }
+
+  afterCards(sheet, search) {
+    if (search) return search.cards.length ? "End of the search results." : "No chunk has these words.";
+    if (!sheet.cards.length) return "There is no chunk to show for this query. Search for one that answers it.";
+    return sheet.deeper ? `${number(sheet.deeper)} more are ranked deeper. Choose a larger top above to see them.` : "";
+  }
+
+  notice({ phase, filter }) {
+    if (phase === "empty") return h("div.notice", {}, NOTHING_LISTED[filter.show]);
+    if (phase !== "finished") return h("div.notice", {}, "Loading…");
+    return h(
+      "div.notice",
+      {},
+      h("h2", {}, "You have reached the end of this list."),
+      h("p", {}, "See what changed on the Metrics page, or take the result away on the Export page."),
+      h("div", {}, button("previous", "Back", "←"), button("undo", "Undo", "Z"), button("restart", "Go to the first query")),
+    );
+  }
+
+  query(sheet, [place, total]) {
+    const labelled = (label, text) => h("p.answer", { dir: "auto" }, h("b", {}, `${label} `), text);
+    return [
+      h(
+        "nav",
+        { "aria-label": "Queries" },
+        button("previous", "←", null, { "aria-label": "Previous query", title: "Previous query" }),
+        h("span.place", {}, `Query ${number(place)} of ${number(total)}`),
+        button("next", "→", null, { "aria-label": "Next query", title: "Next query" }),
+        h("span.id", {}, sheet.id),
+        sheet.query_type && h("span.chip", {}, sheet.query_type),
+        h("span.gap"),
+        button("unanswerable", "Not in the corpus", "A", { "aria-pressed": String(sheet.mark === "unanswerable") }),
+        button("bad", "Bad question", "B", { "aria-pressed": String(sheet.mark === "bad_question") }),
+        button("edit", "Edit", "E", { title: "Edit the reference answer and type" }),
+      ),
+      h(
+        "div.wording",
+        { tabindex: 0 },
+        h("h2", { dir: "auto" }, sheet.text ?? "This query has no text. Import a topics file that holds it."),
+        sheet.reference_answer && labelled("Reference answer", sheet.reference_answer),
+        sheet.note && labelled("Your note", sheet.note),
+        this.look.reveal && sheet.answers.map(([run, answer]) => labelled(`Answer of ${run}`, answer)),
+        this.look.reveal && sheet.other_notes.map(([name, note]) => labelled(`${name} noted`, note)),
+      ),
+      sheet.mark !== "ok" && this.banner(sheet),
+    ];
+  }
+
+  banner({ mark, status }) {
+    const waits = status != null && status !== mark;
+    const effect = waits ? " It has a relevant chunk, so it counts until a reviewer confirms." : " It is left out of the scores.";
+    return h("p.banner", {}, h("span", {}, `${MARKS[mark]}.`, status != null && effect), waits && button("confirm", "Confirm as reviewer"), button("clear", "Remove the mark"));
+  }
+
+  tools(search) {
+    const pressed = (on) => ({ "aria-pressed": String(on) });
+    return [
+      search ? button("closeSearch", "Leave the search", "Esc", { class: "primary" }) : button("none", "None of these answers it", "X"),
+      button("skip", "Skip", "S"),
+      button("undo", "Undo", "Z"),
+      button("search", "Search", "/"),
+      h("span.gap"),
+      button("reveal", "Ranks, old grades, answer", "R", pressed(this.look.reveal)),
+      button("raw", "Raw text", "T", pressed(this.look.raw)),
+      button("help", "Keys", "?"),
+    ];
+  }
+}

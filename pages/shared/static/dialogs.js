@@ -1,0 +1,99 @@
+// The desk's dialogs. Each is bound to the sheet and chunk that were on screen when it opened.
+import { h } from "./dom.js";
+import { KEYS, keyName } from "./keys.js";
+
+const MOST_CHARACTERS = 20_000;
+
+function open(root, title, content, onSave) {
+  const problem = h("p.trouble", { role: "alert" });
+  const submit = async (event) => {
+    event.preventDefault();
+    try {
+      const saving = onSave?.(Object.fromEntries(new FormData(form)));
+      if (saving) await saving;
+      close();
+    } catch (refusal) {
+      problem.textContent = refusal.message;
+    }
+  };
+  const close = () => {
+    dialog.close();
+    dialog.remove();
+  };
+  const form = h(
+    "form",
+    { onsubmit: submit },
+    h("h2", {}, title),
+    content,
+    problem,
+    h(
+      "footer",
+      {},
+      onSave && h("button.primary", { type: "submit" }, h("kbd", {}, "Enter"), onSave.label ?? "Save"),
+      h("button", { type: "button", onclick: close }, h("kbd", {}, "Esc"), onSave ? "Cancel" : "Close"),
+    ),
+  );
+  const dialog = h("dialog", { "aria-label": title, onclose: close }, form);
+  root.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+function textArea(label, name, value, rows) {
+  const saveOnEnter = (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  };
+  const box = h("textarea", { name, rows, dir: "auto", maxlength: MOST_CHARACTERS, onkeydown: saveOnEnter }, value);
+  return h("label", {}, h("span", {}, label, h("small", {}, "Shift+Enter starts a new line")), box);
+}
+
+function changes(holder, values, chunk) {
+  return Object.entries(values)
+    .map(([kind, value]) => ({ kind, chunk, value: value.trim() }))
+    .filter(({ kind, value }) => value !== (holder[kind] ?? "").replaceAll("\r\n", "\n").trim());
+}
+
+export function note(root, session) {
+  const { sheet, card } = session;
+  if (card?.text == null) return session.say("Choose a chunk with text first. E takes a note on the whole query.");
+  open(root, `Note on ${card.id}`, textArea("Why this grade?", "note", card.note, 3), (values) => {
+    session.record(sheet, changes(card, values, card.no));
+    session.changed();
+  });
+}
+
+export function edit(root, session, types) {
+  const { sheet } = session;
+  const fields = [
+    textArea("Reference answer", "reference_answer", sheet.reference_answer, 4),
+    h("label", {}, "Type", h("input", { name: "query_type", list: "types", value: sheet.query_type, maxlength: 100 })),
+    h("datalist", { id: "types" }, types.map((value) => h("option", { value }))),
+    textArea("Your note on the query", "note", sheet.note, 2),
+  ];
+  open(root, `Edit ${sheet.id}`, fields, (values) => {
+    session.record(sheet, changes(sheet, values));
+    session.changed();
+  });
+}
+
+export function search(root, session) {
+  const value = session.search?.text ?? session.sheet.reference_answer ?? session.sheet.text ?? "";
+  const box = h("input", { name: "text", value: value.slice(0, 500), maxlength: 500, required: true, dir: "auto" });
+  const find = ({ text }) => void session.find(text);
+  open(root, "Search all chunks", h("label", {}, "Words, or a chunk's id", box), Object.assign(find, { label: "Search" }));
+  box.select();
+}
+
+export function guideline(root, session) {
+  const box = textArea("Everybody who grades this dataset sees it", "text", session.board.guideline, 12);
+  open(root, "Grading guideline", box, ({ text }) => session.saveGuideline(text));
+}
+
+export function help(root) {
+  const rows = KEYS.map(({ keys, help }) => h("div", {}, h("dt", {}, keys.map((key) => h("kbd", {}, keyName(key)))), h("dd", {}, help)));
+  const dialog = open(root, "Keys", h("dl", {}, rows));
+  dialog.classList.add("wide");
+  dialog.addEventListener("keydown", (event) => event.key === "?" && dialog.close());
+}
