@@ -66,6 +66,6 @@ def _matching(dataset_id: int, person: str | None, search: str | None) -> list[C
     if person:
         conditions.append(PERSON.c.folded_name == person.casefold())
     if search:
-        in_text = [column.icontains(search, autoescape=True) for column in (QUERY.c.text, _LOG.note)]
+        in_text = [column.icontains(search, autoescape=True) for column in (QUERY.c.text, _LOG.note, _LOG.value)]
         conditions.append(or_(QUERY.c.query_id == search, CHUNK.c.chunk_id == search, *in_text))
     return conditions

@@ -3,7 +3,8 @@ import streamlit as st
 from audit.formats import detect, values
 from audit.formats.source import Source
 from audit.merging.runs import IfExists
-from audit.workflows import importing
+from audit.workflows import demo, importing
+from audit.workflows.database import DEFAULT_DATASET
 from pages.shared import frame, import_views, messages
 
 IF_EXISTS = {IfExists.REFUSE: "Stop and tell me", IfExists.REPLACE: "Replace", IfExists.APPEND: "Append"}
@@ -23,7 +24,8 @@ uploads = st.file_uploader(
     accept_multiple_files=True,
     key=f"uploads {imported}",
 )
-name = st.text_input("Into the dataset", current.name, help="Type a new name to start another dataset.", width=340)
+suggested = DEFAULT_DATASET if current.name == demo.NAME else current.name  # real data never joins the demo unasked
+name = st.text_input("Into the dataset", suggested, help="Type a new name to start another dataset.", width=340)
 with st.expander("Options"), st.container(horizontal=True):
     run = st.text_input("Name of the run", placeholder="The file's name", key=f"run {imported}")
     grade_map = st.text_input(

@@ -38,6 +38,7 @@ def lookups(mentions: Iterable[Mention]) -> tuple[set[str], set[str]]:
 class ChunkBook:
     def __init__(self, known: Iterable[StoredChunk], next_no: int) -> None:
         self.added: list[StoredChunk] = []
+        self.named_late = 0  # known ids that got a text which was already stored without an id
         self._next_no = next_no
         self._before: dict[int, tuple[StoredChunk, StoredChunk]] = {}
         self._editions: dict[str, list[StoredChunk]] = {}
@@ -101,6 +102,7 @@ class ChunkBook:
                 return chunk
             if chunk.text is None or is_start_of(chunk.text, text):
                 self._remember(chunk)
+                self.named_late += chunk.text is None and MADE_ID + mark in self._current
                 chunk.text, chunk.digest = text, mark
                 self._index(chunk, mark)
                 return chunk

@@ -55,35 +55,37 @@ def change(
     batch: Batch,
     name: str,
     results: Mapping[int, tuple[str, Matched]],
-    stored: Mapping[int, str] | None,
+    stored: Mapping[int, tuple[str, bytes | None]] | None,
     if_exists: IfExists,
     labelled: Mapping[int, Mapping[int, object]],
 ) -> RunChange:
-    """`stored` holds the digests of the run of that name, if there is one."""
-    fresh = {number: result for number, result in results.items() if (stored or {}).get(number) != result[0]}
+    """`stored` holds the digest and ranking of each result in the run of that name, if there is one."""
+    rows = {number: _row(batch, mark, matched, labelled) for number, (mark, matched) in results.items()}
     if stored is None:
-        action = "added"
-    elif if_exists == IfExists.REPLACE and (fresh or len(results) != len(stored)):
-        action, fresh = "replaced", dict(results)
-    elif not fresh:
-        action = "unchanged"
-    else:
-        action = "appended"
-        clash = next((matched for number, (_, matched) in fresh.items() if number in stored), None)
-        if clash:
-            raise RegradeError(
-                f"The run {quoted(name)} exists, with another result for the query {quoted(clash.query.query_id)}.",
-                "Give this run another name with --run, or overwrite the old one with --replace.",
-                clash.record.place,
-            )
-        if if_exists != IfExists.APPEND:
-            raise RegradeError(
-                f"The run {quoted(name)} exists, with other queries.",
-                "Give this run another name with --run, add to the old one with --append, or use --replace.",
-                next(iter(fresh.values()))[1].record.place,
-            )
-    rows = [_row(batch, mark, matched, labelled) for mark, matched in fresh.values()]
-    return RunChange(name, action, rows, len(results) - len(rows))
+        return RunChange(name, "added", list(rows.values()), 0)
+    if if_exists == IfExists.REPLACE:
+        # Also where the file is the same, but its bare ids and texts now mean other chunks.
+        if stored != {number: (row["digest"], row["ranking"]) for number, row in rows.items()}:
+            return RunChange(name, "replaced", list(rows.values()), 0)
+        return RunChange(name, "unchanged", [], len(rows))
+
+    fresh = [
+        matched for number, (mark, matched) in results.items() if number not in stored or stored[number][0] != mark
+    ]
+    if clash := next((matched for matched in fresh if matched.query.query_no in stored), None):
+        raise RegradeError(
+            f"The run {quoted(name)} exists, with another result for the query {quoted(clash.query.query_id)}.",
+            "Give this run another name with --run, or overwrite the old one with --replace.",
+            clash.record.place,
+        )
+    if fresh and if_exists != IfExists.APPEND:
+        raise RegradeError(
+            f"The run {quoted(name)} exists, with other queries.",
+            "Give this run another name with --run, add to the old one with --append, or use --replace.",
+            fresh[0].record.place,
+        )
+    added = [rows[matched.query.query_no] for matched in fresh]
+    return RunChange(name, "appended" if added else "unchanged", added, len(rows) - len(added))
 
 
 def _digest(result: Result) -> str:

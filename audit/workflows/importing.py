@@ -94,7 +94,9 @@ def _plan(tx: Transaction, files: Sequence[Contents], options: Options) -> _Plan
     run_ids = runs.ids_by_name(tx.connection, tx.id)
     for given_name, results in run_merging.group(batch, options.run).items():
         name = checked_name(given_name, "run")
-        stored = dict(map(tuple, runs.results(tx.connection, run_ids[name], "digest"))) if name in run_ids else None
+        stored = None
+        if name in run_ids:
+            stored = {row[0]: row[1:] for row in runs.results(tx.connection, run_ids[name], "digest", "ranking")}
         changes.append(run_merging.change(batch, name, results, stored, options.if_exists, {**in_force, **labels}))
     return _Plan(tx.generation, batch, label_merging.change(batch, labels, in_force), changes)
 
@@ -129,6 +131,11 @@ def _summary(dataset: Dataset, plan: _Plan) -> Summary:
         warnings.append(
             f"Chunks that came with another text: {len(editions):,}, such as {quoted(editions[0].chunk_id)}. "
             "Both texts are kept, and each grade stays with the text that was read."
+        )
+    if batch.chunks.named_late:
+        warnings.append(
+            f"Texts that an earlier file gave without their ids: {batch.chunks.named_late:,}. "
+            "To join them to these ids, import that file again with --replace."
         )
     if reworded := batch.queries.reworded_by_runs:
         query_id, place = next(iter(reworded.items()))
