@@ -1,51 +1,15 @@
 """From an object with named fields, be it a JSON record or a table's row, to a `Record` or a corpus chunk."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from audit import records
 from audit.errors import Place, RegradeError, quoted
-from audit.formats import values
+from audit.formats import names, values
+from audit.formats.names import Fields, Layout, split
 from audit.formats.values import GradeMap
 from audit.records import Chunk, Contents, Label, Mention, Record, Result, Status
-
-Fields = dict[str, Any]
-Names = Mapping[str, tuple[str, ...]]  # each field, with the other names that it goes by
-
-
-def _names(*plain: str, **aliased: tuple[str, ...]) -> Names:
-    return {**dict.fromkeys(plain, ()), **aliased}
-
-
-_CHUNK_IDS = ("doc_id", "docid", "docno", "document_id", "corpus_id", "passage_id", "pid")
-_GRADES = ("relevance", "rel", "rating", "label", "judgment", "judgement")
-_TEXTS = ("chunk_text", "content", "contents", "page_content")
-
-QUERY = _names(
-    *("query_type", "reference_answer", "required_facts", "expected_elements", "metadata"),
-    *("unanswerable", "bad_question", "relevant_chunk_ids"),
-    *("retrieved", "context", "context_size", "answer", "scores", "passed"),
-    query_id=("qid", "queryid", "question_id", "topic_id"),
-    query=("question", "query_text"),
-    judgments=("judgements",),
-)
-CHUNK = _names("parent_id", "metadata", chunk_id=("id", "_id", *_CHUNK_IDS), text=_TEXTS)
-_RETRIEVED = {**CHUNK, **_names("score", "rank")}
-_JUDGMENT = {**CHUNK, **_names(grade=_GRADES)}
-PAIR = _names("parent_id", "rank", "score", chunk_id=_CHUNK_IDS, text=_TEXTS, grade=_GRADES)
-
-
-def split(given: Fields, names: Names) -> tuple[Fields, Fields]:
-    """The known fields under their own names, and the rest as they came."""
-    if given.keys() <= names.keys():
-        return given, {}
-    spelled = {values.field_name(key): key for key in given} | {key: key for key in given}
-    keys = {}
-    for name, aliases in names.items():
-        if key := next((spelled[alias] for alias in (name, *aliases) if alias in spelled), None):
-            keys[key] = name
-    return {name: given[key] for key, name in keys.items()}, {k: v for k, v in given.items() if k not in keys}
 
 
 class Builder:
@@ -54,6 +18,7 @@ class Builder:
     def __init__(self, name: str, grade_map: GradeMap) -> None:
         self.contents = Contents(name)
         self._grade_map = grade_map
+        self._holds = names.file_holds(name)
         self._seen: dict[tuple[str | None, str | None], Chunk] = {}
         self._pair_rows: list[Record] = []
 
@@ -62,11 +27,15 @@ class Builder:
         try:
             if not isinstance(given, dict):
                 raise RegradeError(f"{quoted(given)} is not an object.", 'Write each query as {"query_id": …}.')
-            known, rest = split(given, QUERY)
-            if "query_id" in known or "query" in known:
-                self.contents.records.append(self._record(known, rest, place))
-            elif given:
-                self._add_chunk(given)
+            if not given:
+                return
+            layout = names.layout(tuple(given), self._holds)
+            if layout.query:
+                self.contents.records.append(self._record(given, layout, place))
+            elif chunk := self._chunk(*split(given, names.CHUNK)):
+                self.contents.corpus.append(Chunk(chunk) if isinstance(chunk, str) else chunk)
+        except RecursionError:
+            raise values.too_deep().at(place) from None
         except RegradeError as error:
             raise error.at(place) from None
 
@@ -80,22 +49,13 @@ class Builder:
             varying |= {name for name in extra.keys() | seen.keys() if extra.get(name) != seen.get(name)}
         for row in self._pair_rows if varying else ():
             moved = {name: row.extra.pop(name) for name in list(row.extra) if name in varying} if row.extra else {}
-            row.labels = [label._replace(extra=moved or None) for label in row.labels or ()]
+            row.labels = [label._replace(extra=(label.extra or {}) | moved or None) for label in row.labels or ()]
         self.contents.format = kind if self.contents.records else "corpus"
         return self.contents
 
-    def _add_chunk(self, given: Fields) -> None:
-        known, rest = split(given, CHUNK)
-        has_own_id = "chunk_id" in map(values.field_name, given)
-        if ("text" not in known and not has_own_id) or split(rest, QUERY)[0].keys() & {"retrieved", "judgments"}:
-            raise RegradeError(
-                f"The object has no query_id, query or chunk_id, only {quoted(', '.join(given))}.",
-                "Give a query a query_id or a query, and a corpus chunk a chunk_id and a text.",
-            )
-        if chunk := self._chunk(known, rest):
-            self.contents.corpus.append(Chunk(chunk) if isinstance(chunk, str) else chunk)
-
-    def _record(self, known: Fields, rest: Fields, place: Place) -> Record:
+    def _record(self, given: Fields, layout: Layout, place: Place) -> Record:
+        _check_spelling(given, layout)
+        known = {name: given[key] for name, key in layout.query.items()}
         get = known.get
         record = Record(
             place,
@@ -113,22 +73,28 @@ class Builder:
             raise RegradeError("Both query_id and query are empty.", "Give the query an id or a text.")
         if get("relevant_chunk_ids") is not None or get("judgments") is not None:
             record.labels = list(self._labels(known, place))
-        if rest:
-            pair, others = split(rest, PAIR)
-            if "grade" in pair and pair.keys() & {"chunk_id", "text"}:  # a row for each query and chunk
-                rest = others
-                if label := self._label({name: pair[name] for name in pair.keys() & _JUDGMENT.keys()}, place):
-                    record.labels = [*(record.labels or []), label]
-                    self._pair_rows.append(record)
-            record.extra = {name: value for name, value in values.plain(rest).items() if value is not None} or None
+        if layout.pair:
+            if "grade" not in layout.pair:
+                raise RegradeError(
+                    "The object ranks one chunk.", "List a query's chunks under `retrieved`, or save the rows as CSV."
+                )
+            pair = {name: given[key] for name, key in layout.pair.items() if given[key] is not None or name == "grade"}
+            if label := self._label({"chunk_id": None} | pair, place):
+                record.labels = [*(record.labels or []), label]
+                self._pair_rows.append(record)
+        if len(given) > len(known) + len(layout.pair):
+            used = {*layout.query.values(), *layout.pair.values()}
+            record.extra = values.plain({k: v for k, v in given.items() if k not in used and v is not None}) or None
         return record
 
     def _labels(self, known: Fields, place: Place) -> Iterator[Label]:
         relevant = known.get("relevant_chunk_ids")
-        if isinstance(relevant, str) and any(mark in relevant for mark in ",;|["):
+        if isinstance(relevant, str) and any(mark in relevant for mark in ",;|[\n"):
             raise RegradeError(f"relevant_chunk_ids is the text {quoted(relevant)}.", 'Write a list: ["a", "b"].')
         for item in relevant if isinstance(relevant, list) else [] if relevant is None else [relevant]:
-            if chunk := self._mention(item, "relevant_chunk_ids")[0]:
+            if isinstance(item, dict) and "grade" in split(item, names.JUDGMENT)[0]:
+                yield from filter(None, [self._label(item, place)])
+            elif chunk := self._mention(item, "relevant_chunk_ids")[0]:
                 yield Label(chunk, 2, place, implied=True)
         judgments = known.get("judgments")
         if isinstance(judgments, dict):  # {"chunk id": grade}
@@ -138,11 +104,12 @@ class Builder:
                 yield label
 
     def _label(self, item: Any, place: Place) -> Label | None:
-        known, rest = split(item, _JUDGMENT) if isinstance(item, dict) else ({}, {})
+        known, rest = split(item, names.JUDGMENT) if isinstance(item, dict) else ({}, {})
         if "grade" not in known:
             raise RegradeError(f"The judgment {quoted(item)} has no grade.", 'Write {"chunk_id": …, "grade": 2}.')
+        _check_named(known, rest, "A judgment")
         grade = values.grade(known["grade"], self._grade_map)
-        if grade is None and not (known.get("chunk_id") or known.get("text")):
+        if grade is None and known.get("chunk_id") is None and not known.get("text"):
             return None
         chunk = self._chunk(known, {})
         if chunk and grade is None:
@@ -171,13 +138,14 @@ class Builder:
 
     def _mention(self, item: Any, name: str) -> tuple[Mention | None, float | None]:
         if not isinstance(item, dict):
+            if type(item) is str and " " in item and name != "relevant_chunk_ids" and values.is_sentence(item):
+                raise RegradeError(
+                    f"{name} lists ids, and {quoted(item)} reads as a chunk's text.",
+                    'Write a text as {"text": …}, and an id like this as {"chunk_id": …}.',
+                )
             return self._chunk({"chunk_id": item}, {}, f"An item of {name}"), None
-        known, rest = split(item, _RETRIEVED)
-        if rest and not known.keys() & {"chunk_id", "text"}:
-            raise RegradeError(
-                f"An item of {name} has no chunk_id or text, only {quoted(', '.join(item))}.",
-                "Rename the field that holds the id to chunk_id.",
-            )
+        known, rest = split(item, names.RETRIEVED)
+        _check_named(known, rest, f"An item of {name}")
         return self._chunk(known, rest), values.number(known.get("score"), "A score")
 
     def _chunk(self, known: Fields, rest: Fields, name: str = "chunk_id") -> Mention | None:
@@ -192,6 +160,26 @@ class Builder:
         chunk = Chunk(chunk_id, text, values.identifier(known.get("parent_id"), "parent_id"), metadata or None)
         earlier = self._seen.setdefault((chunk_id, text), chunk)  # runs repeat texts; hold each once
         return earlier if earlier == chunk else chunk
+
+
+def _check_spelling(given: Fields, layout: Layout) -> None:
+    for meant, key in layout.suspects.items():
+        value = given[key]
+        # `retriever` and `judgment_id` are fields in their own right. Only a relevant chunk can stand alone.
+        is_list = isinstance(value, list | dict) or (isinstance(value, str) and value.startswith(("[", "{")))
+        if value and (is_list or (meant == "relevant_chunk_ids" and value is not True)):
+            raise RegradeError(
+                f"The field {quoted(key)} is unknown, and there is no {meant}.",
+                f"Rename it to {meant} if that is what it holds, or else move it under metadata.",
+            )
+
+
+def _check_named(known: Fields, rest: Fields, what: str) -> None:
+    if rest and not known.keys() & {"chunk_id", "text"}:
+        raise RegradeError(
+            f"{what} has no chunk_id or text, only {quoted(', '.join([*known, *rest]))}.",
+            "Rename the field that holds the id to chunk_id.",
+        )
 
 
 def _list(value: Any, name: str) -> list[Any] | None:

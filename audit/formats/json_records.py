@@ -7,33 +7,62 @@ from itertools import chain
 from typing import Any
 
 from audit import limits
-from audit.errors import Place, RegradeError
-from audit.formats import values
+from audit.errors import Place, RegradeError, quoted
+from audit.formats import names, values
 from audit.formats.fields import Builder
 from audit.formats.source import Progress, Source
 from audit.records import Contents
 
+_SPACE = re.compile(r"\s*")
+_GAP = re.compile(r"\s*,?\s*")
+_WRAPPERS = ("queries", "records", "data", "tests", "chunks", "corpus")
+_CURE = "A file holds one JSON object a line, or one array of objects."
+
+
+def _object(pairs: list[tuple[str, Any]]) -> names.Fields:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        for key, value in pairs:
+            if value is not found[key] and value != found[key]:
+                raise RegradeError(f"{quoted(key)} is in one object twice, with different values.", "Keep one.")
+    return found
+
+
 # Python writes NaN for a missing score, and people leave tabs and line breaks inside strings.
-DECODER = json.JSONDecoder(parse_float=values.Numeral, parse_constant=lambda _: None, strict=False)
-_SPACE = re.compile(r"[\s\ufeff]*")
-_GAP = re.compile(r"[\s\ufeff]*,?[\s\ufeff]*")
+DECODER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_float=values.Numeral, parse_constant=lambda _: None, strict=False
+)
 
 
 def read(source: Source, grade_map: values.GradeMap, progress: Progress) -> Contents:
     builder = Builder(source.name, grade_map)
     for line, item in _objects(source, progress):
-        for each in _unwrapped(item):
-            builder.add(each, line)
+        if not (lists := _wrapped(item)):
+            builder.add(item, line)
+            continue
+        for key in item:
+            if key not in lists:
+                builder.contents.skipped[f"fields named {quoted(key)} outside the records"] += 1
+                continue
+            for number, each in enumerate(item[key], 1):
+                try:
+                    builder.add(each, line)
+                except RegradeError as error:
+                    where = f"{Place(source.name, line)}, item {number} of {key}"
+                    raise error.at(where) from None
     return builder.finish("records")
 
 
-def _unwrapped(item: Any) -> list[Any]:
-    """The records of {"queries": [...]} and its like."""
-    if isinstance(item, dict):
-        for key in ("queries", "records", "data", "tests", "chunks"):
-            if isinstance(item.get(key), list) and not item.keys() & {"query", "query_id", "chunk_id", "text"}:
-                return list(item[key])
-    return [item]
+def _wrapped(item: Any) -> list[str]:
+    """The fields that hold the records of {"queries": [...]} and its like."""
+    lists = [key for key in _WRAPPERS if isinstance(item.get(key), list)] if isinstance(item, dict) else []
+    is_record = lists and names.find(item, {**names.QUERY, **names.PAIR}).keys() & {
+        "query_id",
+        "query",
+        "chunk_id",
+        "text",
+    }
+    return [] if is_record else lists
 
 
 def _objects(source: Source, progress: Progress) -> Iterator[tuple[int, Any]]:
@@ -41,13 +70,13 @@ def _objects(source: Source, progress: Progress) -> Iterator[tuple[int, Any]]:
     lines = source.lines(progress)
     streamed = False
     for number, line in lines:
-        if not (bare := line.strip().lstrip("\ufeff")):
+        if not (bare := line.strip()):
             continue
         try:
             item = DECODER.decode(bare.removesuffix(",")) if bare[0] == "{" else None
-        except (ValueError, RecursionError) as error:
+        except (ValueError, RecursionError, RegradeError) as error:
             if streamed:
-                raise _invalid(error, Place(source.name, number)) from None
+                raise _invalid(error, Place(source.name, number), number) from None
             item = None
         if item is None:
             if streamed:
@@ -75,9 +104,9 @@ def _document(source: Source, first_line: int, lines: Iterable[str]) -> Iterator
             return
         try:
             item, at = DECODER.raw_decode(text, at)
-        except (ValueError, RecursionError) as error:
-            line = first_line + error.lineno - 1 if isinstance(error, json.JSONDecodeError) else line
-            raise _invalid(error, Place(source.name, line)) from None
+        except (ValueError, RecursionError, RegradeError) as error:
+            found = first_line + error.lineno - 1 if isinstance(error, json.JSONDecodeError) else line
+            raise _invalid(error, Place(source.name, found), line) from None
         yield line, item
         at = _skip(_GAP, text, at)
     if in_array:
@@ -86,20 +115,19 @@ def _document(source: Source, first_line: int, lines: Iterable[str]) -> Iterator
         )
 
 
-_CURE = "A file holds one JSON object a line, or one array of objects."
-
-
 def _skip(gap: re.Pattern[str], text: str, at: int) -> int:
     match = gap.match(text, at)
     return match.end() if match else at
 
 
-def _invalid(error: Exception, place: Place) -> RegradeError:
-    if isinstance(error, RecursionError):
-        return values.too_deep().at(place)
-    detail = (
-        f"{error.msg.removesuffix(' at')} at column {error.colno}"
-        if isinstance(error, json.JSONDecodeError)
-        else "a number is too long"
+def _invalid(error: Exception, place: Place, start: int) -> RegradeError:
+    if isinstance(error, RegradeError | RecursionError):
+        return (error if isinstance(error, RegradeError) else values.too_deep()).at(place)
+    detail = "a number is too long"
+    if isinstance(error, json.JSONDecodeError):
+        detail = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+    if start != place.line:  # a missing quote or bracket shows only further down
+        detail += f", in the object that begins on line {start}"
+    return RegradeError(
+        f"This is not valid JSON ({detail}).", f"Correct it, and check that it is whole. {_CURE}", place
     )
-    return RegradeError(f"This is not valid JSON ({detail}).", f"Correct it. {_CURE}", place)

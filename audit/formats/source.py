@@ -51,6 +51,7 @@ class Source:
                     number += 1
                     if not line.isascii():
                         line.encode()
+                        line = line.removeprefix("\ufeff")  # files joined with `cat` keep their marks
                     told += len(line)
                     if told > limits.MIB:
                         progress(f"Reading {self.name}", raw.tell() / self.size)
@@ -59,6 +60,6 @@ class Source:
             except UnicodeError as error:
                 raise RegradeError(
                     "This is not UTF-8 text.",
-                    "Save it with UTF-8 encoding (in Excel, as CSV UTF-8), and unpack it if it is compressed.",
+                    "Save it as UTF-8 text (a workbook as CSV UTF-8), and unpack it if it is compressed.",
                     Place(self.name, max(number, 1)),
                 ) from error

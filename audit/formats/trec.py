@@ -1,15 +1,35 @@
 """Files with no header: TREC qrels, TREC runs, and id-tab-text topics or corpora."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from audit.errors import Place, RegradeError, quoted
-from audit.formats import values
+from audit.formats import names, values
 from audit.records import Chunk, Contents, Label, Mention, Record, Result
 
 Lines = Iterable[tuple[int, str]]
-Splitter = Callable[[str], list[str]]
+
+NUMBER = re.compile(r"[-+−]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|inf|nan)", re.IGNORECASE)
+_ITERATION = re.compile(r"[Qq]?\d+([.,]\d+)?|[Qq][Oo]")
+_ID_HEADINGS = {"id", "_id", "no", "num", "number", "topic", "query", "query_id", "qid", "doc_id", "chunk_id"}
+_AS_COMMENT = "Correct it, or put # before a title or comment."
+
+
+class Shape(NamedTuple):
+    width: int  # 2 for topics, 3 or 4 for qrels, 6 for a run
+    separator: str | None  # None is any white space, as in trec_eval; the others are what spreadsheets write
+
+    def cells(self, line: str) -> list[str]:
+        if self.separator:
+            return split(line, self.separator)
+        cells = line.split()
+        if "\t" in line and (len(cells) != self.width or '"' in line):
+            tabbed = split(line, "\t")  # an id between tabs may hold a space
+            return tabbed if len(tabbed) == self.width else cells
+        return cells
 
 
 class Hit(NamedTuple):
@@ -24,18 +44,18 @@ def ranked(hits: list[Hit]) -> Result:
     return Result(ranking, [hit.score for hit in hits])
 
 
-def splitter(separator: str | None) -> Splitter:
-    """None splits at any white space, as trec_eval does; the others are what spreadsheets make of such files."""
-    if separator is None:
-        return str.split
-
-    def split(line: str) -> list[str]:
-        cells = [cell.strip() for cell in next(csv.reader([line.strip()], delimiter=separator), [])]
-        while cells and not cells[-1]:
-            cells.pop()
-        return cells
-
-    return split
+def split(line: str, separator: str) -> list[str]:
+    """Without the empty cells at the end."""
+    if separator == "\t":  # not by `csv`, which would take the quotes out of "Weird_Al"_Yankovic
+        cells = [_unquoted(cell.strip()) for cell in line.strip().split("\t")]
+    else:
+        try:
+            cells = [cell.strip() for cell in next(csv.reader([line.strip()], delimiter=separator), [])]
+        except csv.Error:
+            return [line]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def has_data(line: str) -> bool:
@@ -43,8 +63,12 @@ def has_data(line: str) -> bool:
     return not bare.startswith("#") and bool(bare.strip(',;\t "'))
 
 
-def _rows(lines: Lines, split: Splitter) -> Iterator[tuple[int, list[str]]]:
-    return ((number, split(line)) for number, line in lines if has_data(line))
+def _data(lines: Lines, skipped: Counter[str]) -> Iterator[tuple[int, str]]:
+    for number, line in lines:
+        if has_data(line):
+            yield number, line
+        elif "#" in line:  # counted, because an id could begin with it
+            skipped["lines that begin with #"] += 1
 
 
 def _id(cell: str, name: str) -> str:
@@ -53,24 +77,35 @@ def _id(cell: str, name: str) -> str:
     raise RegradeError(f"{name} is empty.", "Fill it in, or remove the line.")
 
 
-def read_qrels(name: str, lines: Lines, split: Splitter, width: int, grade_map: values.GradeMap) -> Contents:
+def _qrel(line: str, shape: Shape) -> tuple[str, str, str]:
+    cells, width = shape.cells(line), shape.width
+    if len(cells) > width and cells[width].startswith("#"):
+        del cells[width:]
+    if len(cells) == width - 1 and line.rstrip(" \r\n").endswith(shape.separator or "\t"):
+        cells.append("")
+    if len(cells) != width:
+        layout = "query, 0, chunk, grade" if width == 4 else "query, chunk, grade"
+        raise RegradeError(f"The line has {len(cells)} columns, and these qrels have {width}: {layout}.", _AS_COMMENT)
+    if width == 4 and cells[1] != "0" and not _ITERATION.fullmatch(cells[1]):
+        raise RegradeError(
+            f"The second of four columns is {quoted(cells[1])}, where qrels have 0.",
+            f"{_AS_COMMENT} A table of other columns needs a header, such as query_id,chunk_id,grade.",
+        )
+    if " " in cells[-2] and values.is_sentence(cells[-2]):
+        raise RegradeError(
+            f"{quoted(cells[-2])} reads as text, where qrels have a chunk's id.", "Add a header that names the columns."
+        )
+    return _id(cells[0], "The query id"), _id(cells[-2], "The chunk id"), cells[-1]
+
+
+def read_qrels(name: str, lines: Lines, shape: Shape, grade_map: values.GradeMap) -> Contents:
     contents = Contents(name, "qrels")
     records: dict[str, Record] = {}
-    layout = "query, 0, chunk, grade" if width == 4 else "query, chunk, grade"
-    for number, cells in _rows(lines, split):
+    for number, line in _data(lines, contents.skipped):
         place = Place(name, number)
         try:
-            if len(cells) > width and cells[width].startswith("#"):
-                del cells[width:]
-            if len(cells) == width - 1 and split is not str.split:
-                cells.append("")
-            if len(cells) != width:
-                raise RegradeError(
-                    f"The line has {len(cells)} columns, and these qrels have {width}: {layout}.",
-                    "Correct it, or put # before a title or comment.",
-                )
-            query_id, chunk_id = _id(cells[0], "The query id"), _id(cells[-2], "The chunk id")
-            grade = values.grade(cells[-1], grade_map)
+            query_id, chunk_id, spelled = _qrel(line, shape)
+            grade = values.grade(spelled, grade_map)
         except RegradeError as error:
             raise error.at(place) from None
         if grade is None:
@@ -86,15 +121,22 @@ def read_qrels(name: str, lines: Lines, split: Splitter, width: int, grade_map: 
     return contents
 
 
-def read_run(name: str, lines: Lines, split: Splitter) -> Contents:
+def read_run(name: str, lines: Lines, shape: Shape) -> Contents:
+    skipped: Counter[str] = Counter()
     queries: dict[str, tuple[int, str, list[Hit]]] = {}
-    for number, cells in _rows(lines, split):
+    for number, line in _data(lines, skipped):
+        cells = shape.cells(line)
         try:
             if len(cells) < 6:
                 raise RegradeError(
                     f"The line has {len(cells)} columns, and a TREC run has 6: query, Q0, chunk, rank, score, name.",
-                    "Correct it, or put # before a title or comment.",
+                    _AS_COMMENT,
                 )
+            if not (cells[3].isdigit() or NUMBER.fullmatch(cells[3] or "0")):
+                raise RegradeError(
+                    f"The rank is {quoted(cells[3])}.", "It must be a number. If an id has a space, separate with tabs."
+                )
+            cells[5] = cells[5].partition(" ")[0]  # trec_eval ignores what follows the name
             if cells[0] not in queries:
                 queries[_id(cells[0], "The query id")] = number, cells[5], []
             first, tag, hits = queries[cells[0]]
@@ -105,19 +147,17 @@ def read_run(name: str, lines: Lines, split: Splitter) -> Contents:
                 )
             score = values.number(cells[4], "The score")
             if score is None:
-                raise RegradeError("The score is missing.", "A TREC run is ranked by its scores, so give one.")
+                raise RegradeError("The score is missing or NaN.", "A TREC run is ranked by its scores, so give one.")
             hits.append(Hit(score, _id(cells[2], "The chunk id")))
         except RegradeError as error:
             raise error.at(Place(name, number)) from None
     records = [Record(Place(name, first), key, result=ranked(hits)) for key, (first, _, hits) in queries.items()]
-    return Contents(name, "trec-run", records)
+    return Contents(name, "trec-run", records, skipped=skipped)
 
 
 def read_texts(name: str, lines: Lines, *, corpus: bool) -> Contents:
     contents = Contents(name, "corpus" if corpus else "topics")
-    for number, line in lines:
-        if not has_data(line):
-            continue
+    for index, (number, line) in enumerate(_data(lines, contents.skipped)):
         key, tab, text = line.strip(" \r\n").partition("\t")
         try:
             if not tab:
@@ -125,6 +165,13 @@ def read_texts(name: str, lines: Lines, *, corpus: bool) -> Contents:
                     "The line has no tab.", "Write an id, a tab and the text, or put # before a comment."
                 )
             key, words = _id(_unquoted(key), "The id"), values.words(_unquoted(text.strip()), "The text")
+            is_heading = index == 0 and names.field_name(key) in _ID_HEADINGS and len((words or "").split()) < 3
+            is_swapped = " " in key and (len(key) > len(words or "") or key.endswith("?"))
+            if is_heading or is_swapped or not (words or corpus):
+                raise RegradeError(
+                    f"{quoted(line.strip())} does not read as an id, a tab and a text.",
+                    f"{_AS_COMMENT} Or name the columns in a header: query_id and query, or chunk_id and text.",
+                )
         except RegradeError as error:
             raise error.at(Place(name, number)) from None
         if corpus:

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 from audit import limits
@@ -23,12 +22,6 @@ class Numeral(str):
     __slots__ = ()
 
 
-@lru_cache(maxsize=4096)
-def field_name(name: str) -> str:
-    """`Query ID`, `query-id` and `queryId` are all query_id."""
-    return re.sub(r"[\s_-]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name.strip())).lower()
-
-
 def storable(text: str) -> str:
     """Without the NULs that PDF extractors leave and the half emoji that truncation does: no database takes both."""
     if "\0" in text:
@@ -46,7 +39,7 @@ def identifier(value: Any, name: str) -> str | None:
             value = str(value)
         else:
             raise RegradeError(f"{name} is {quoted(value)}.", "An id must be text or a number.")
-    text: str = value.strip()
+    text: str = value.replace("\ufeff", "").strip()  # a byte-order mark, read by another tool as part of its first id
     if len(text) > limits.ID_CHARACTERS:
         raise RegradeError(
             f"{name} {quoted(text)} is over {limits.ID_CHARACTERS} characters.",
@@ -55,6 +48,12 @@ def identifier(value: Any, name: str) -> str | None:
     if not text.isprintable() and storable(text) != text:
         raise RegradeError(f"{name} {text!a} holds a broken character.", "Correct the id.")
     return text or None
+
+
+def is_sentence(value: str) -> bool:
+    """Whether what stands in the place of an id reads as text. An id may have spaces, as a file's name does."""
+    count = len(value.split(maxsplit=12))
+    return count > 12 or (count > 3 and value.rstrip().endswith((".", "?", "!")))
 
 
 def text(value: Any, name: str) -> str | None:
@@ -117,7 +116,7 @@ def grade(value: Any, grade_map: GradeMap) -> int | None:
 def parse_grade_map(spelled: str | None) -> GradeMap:
     mapping: dict[float, int] = {}
     for part in filter(str.strip, (spelled or "").split(",")):
-        match = re.fullmatch(r"\s*(-?(?:\d+\.?\d*|\.\d+))\s*=\s*(-1|0|1|2)\s*", part)
+        match = re.fullmatch(r"\s*(-?(?:\d+(?:\.\d*)?|\.\d+))\s*=\s*(-1|0|1|2)\s*", part)
         if not match or mapping.setdefault(float(match[1]), int(match[2])) != int(match[2]):
             raise RegradeError(
                 f"The grade map cannot use {quoted(part)}.",
