@@ -1,5 +1,7 @@
 """The app: its pages, and the HTTP routes beside them. Start it with `regrade serve` or `streamlit run app.py`."""
 
+import gc
+
 import streamlit as st
 
 from pages.shared import guard, messages, routes
@@ -26,5 +28,6 @@ def main() -> None:
 
 
 guard.refuse_public_address()
+gc.set_threshold(50_000)  # at the default of 700, loading a large dataset is mostly garbage collection
 # A callable, because with a script a deep link on a cold server would run the page file without this one.
 app = st.App(main, routes=routes.all_routes(), middleware=guard.middleware())

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from statistics import median_low
 from typing import Any, NamedTuple
 
 from audit.records import Status
@@ -53,18 +52,18 @@ class Pair:
     @property
     def grade(self) -> int | None:
         if deciding := self.deciding:
-            return median_low(int(str(entry.value)) for entry in deciding)
+            return int(sorted([str(entry.value) for entry in deciding])[(len(deciding) - 1) // 2])  # the lower median
         return self.original.grade if self.original else None
 
     @property
     def disputed(self) -> bool:
         """People differ, or a label that arrived after they spoke says otherwise."""
         deciding, label = self.deciding, self.original
-        if len({entry.value for entry in deciding}) > 1:
+        if len(deciding) > 1 and len({entry.value for entry in deciding}) > 1:
             return True
-        if not deciding or label is None:
+        if not (deciding and label and label.revision):
             return False
-        return label.grade != self.grade and all(entry.number < label.revision for entry in deciding)
+        return all(entry.number < label.revision for entry in deciding) and label.grade != self.grade
 
     @property
     def unsure(self) -> bool:

@@ -1,5 +1,6 @@
 """What a file can say, in one shape for all formats."""
 
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -80,6 +81,6 @@ class Contents:
 
 def query_type(text: str | None) -> str | None:
     """The one spelling of a type: `Code lookup` is CODE_LOOKUP."""
-    spelled = " ".join((text or "").upper().split())
+    spelled = " ".join(unicodedata.normalize("NFC", text or "").upper().split())
     offered = spelled.replace(" ", "_").replace("-", "_")
     return offered if offered in QUERY_TYPES else spelled or None

@@ -12,8 +12,9 @@ from db.tables import CHUNK, JUDGMENT, PERSON, QUERY
 
 _LOG = JUDGMENT.c
 _ENTRY = select(
-    *_LOG["judgment_no", "query_no", "chunk_no", "kind", "value", "reverts", "adjudicates", "source", "operation_id"],
+    *_LOG["judgment_no", "chunk_no", "kind", "value"],
     PERSON.c.name.label("person"),
+    *_LOG["reverts", "adjudicates", "source", "query_no", "operation_id"],
 ).join(PERSON)
 _DESCRIBED = JUDGMENT.join(PERSON).join(QUERY).outerjoin(CHUNK)
 

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor, wait
+
 import streamlit as st
 
 from audit.formats import detect, values
@@ -66,10 +68,14 @@ target = current.database.dataset(name, may_be_new=True)
 options = importing.Options(run.strip() or None, if_exists)
 
 if st.session_state.get("import_now"):
-    # No progress is drawn from here on: a click elsewhere would stop the script at its next drawing, mid-import.
-    with st.spinner("Importing", show_time=True):
-        st.session_state["import_summary"] = importing.import_files(target, files, options)
-        st.session_state["imports_done"] = imported + 1
+    # In a thread of its own, since a click elsewhere stops this script at its next drawing.
+    steps = [("Importing", 0.0)]
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(importing.import_files, target, files, options, lambda *step: steps.append(step))
+        while wait([job], timeout=0.2).not_done:
+            progress(*steps[-1])
+    st.session_state["import_summary"] = job.result()
+    st.session_state["imports_done"] = imported + 1
     frame.choose_dataset(target.name)
     st.rerun()
 

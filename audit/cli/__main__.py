@@ -1,3 +1,3 @@
-from audit.cli.main import regrade
+from audit.cli.main import main
 
-regrade(prog_name="regrade")
+main()

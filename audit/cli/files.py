@@ -10,8 +10,8 @@ from audit.cli.output import progress, say, show, show_json, show_table
 from audit.errors import RegradeError
 
 if TYPE_CHECKING:
+    from audit.merging.summary import Summary
     from audit.records import Contents
-    from audit.workflows.importing import Summary
     from audit.workflows.live import Which
 
 _FILE = click.Path(path_type=Path, readable=False)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 def main() -> None:
     sys.path.insert(0, str(Path(__file__).parent))
-    from audit.cli.main import regrade
+    from audit.cli.main import main as run
 
-    regrade(prog_name="regrade")
+    run()
 
 
 if __name__ == "__main__":

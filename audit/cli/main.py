@@ -1,5 +1,6 @@
 """The `regrade` command, and where errors become messages."""
 
+import gc
 from typing import Any
 
 import click
@@ -38,3 +39,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="regrade")
 def regrade() -> None:
     """Audit the ground truth of a RAG system."""
+
+
+def main() -> None:
+    gc.disable()  # a command is short-lived, and scanning its millions of records for cycles takes a third of its time
+    regrade(prog_name="regrade")

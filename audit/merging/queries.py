@@ -51,6 +51,12 @@ class QueryBook:
     def changed(self) -> list[StoredQuery]:
         return [query for query, before in zip(self.all, self._known, strict=False) if query != before]
 
+    @property
+    def reworded(self) -> list[tuple[StoredQuery, str]]:
+        """With the text that each had before."""
+        pairs = zip(self.all, self._known, strict=False)
+        return [(query, before.text) for query, before in pairs if before.text and query.text != before.text]
+
     def knows(self, query: StoredQuery) -> bool:
         return query.query_no < len(self._known)
 
@@ -110,7 +116,7 @@ class QueryBook:
             new, old = getattr(record, field), getattr(query, field)
             if new is None:
                 continue
-            differs = old is not None and new != old and not (field == "text" and same_wording(new, old))
+            differs = old is not None and new != old and not _same(field, new, old)
             if golden:
                 earlier = self._stated.setdefault((query.query_no, field), record.place)
                 if differs:
@@ -144,3 +150,7 @@ class QueryBook:
 
 def _lacks_id(record: Record) -> bool:
     return record.query_id is None or record.query_id.startswith(_MADE_ID)
+
+
+def _same(field: str, new: Any, old: Any) -> bool:
+    return same_wording(new, old) if field == "text" else isinstance(new, str) and digest(new) == digest(old)

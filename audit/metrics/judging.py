@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from audit.metrics.arrays import CHUNK_BITS, SHIFT, Ints, Labels, Rankings, find
 from audit.records import UNJUDGED
@@ -32,10 +33,23 @@ class Units:
 
     def merge(self, pairs: Ints) -> Ints:
         """The pairs, with each chunk exchanged for the head of its unit."""
+        if not len(self.members):
+            return pairs
         places, members = find(self.members, pairs & CHUNK_BITS)
         merged = pairs.copy()
         merged[places] += self.heads[members] - self.members[members]
         return merged
+
+
+class IndexedRun:
+    """A run made ready for any labels: its distinct pairs in order, so that labels can be looked up in one sweep."""
+
+    def __init__(self, rankings: Rankings, units: Units) -> None:
+        self.rankings, self.units = rankings, units
+        merged = units.merge(rankings.pairs)
+        self.pairs, self.places, inverse = np.unique(merged, return_index=True, return_inverse=True)
+        self.repeats = (self.places[inverse] != np.arange(len(merged))).nonzero()[0]
+        self.repeated = self.places[inverse[self.repeats]]
 
 
 class Judged(NamedTuple):
@@ -43,35 +57,34 @@ class Judged(NamedTuple):
 
     queries: Ints
     ranks: Ints  # from 0
-    grades: Ints
+    grades: NDArray[np.int8]
     returned: Ints  # for each query, the length of its ranking
     totals: Ints  # for each query, how many of its pairs are stale, graded 0, graded 1 and graded 2
 
 
-def judge(run: Rankings, labels: Labels, units: Units) -> Judged:
-    retrieved, labelled, unit_grades = run.pairs, labels.pairs, labels.grades.copy()
+def judge(run: IndexedRun, labels: Labels) -> Judged:
+    rankings, units = run.rankings, run.units
+    labelled, grades = labels.pairs, labels.grades
     if len(units.members):
-        retrieved, labelled = units.merge(retrieved), units.merge(labelled)
+        labelled = units.merge(labelled)
         # A unit has the best grade of its parts, or the grade of its newest edition.
-        order = np.lexsort((unit_grades if units.by_parent else labels.pairs, labelled))
+        order = np.lexsort((grades if units.by_parent else labels.pairs, labelled))
         last = order[np.diff(labelled[order], append=-1) != 0]
-        labelled, unit_grades = labelled[last], unit_grades[last]
+        labelled, grades = labelled[last], grades[last]
 
-    places, matches = find(labelled, retrieved)
-    grades = unit_grades[matches]
-    first_place = np.full(len(labelled), len(retrieved))
-    np.minimum.at(first_place, matches, places)
-    first = first_place[matches] == places
-
+    retrieved, matches = find(run.pairs, labelled)
+    places = run.places[matches]
     if len(units.members) and not units.by_parent:
         # A label speaks only of the text that was read. Where the run has another, the pair is stale.
-        same_text, own = find(labels.pairs, run.pairs[places])
-        grades[:] = UNJUDGED
-        grades[same_text] = labels.grades[own]
-        unit_grades[matches[first]] = grades[first]
-        places, grades, first = places[same_text], grades[same_text], first[same_text]
+        same_text, own = find(labels.pairs, rankings.pairs[places])
+        grades[retrieved] = UNJUDGED
+        grades[retrieved[same_text]] = labels.grades[own]
 
-    queries = retrieved[places] >> SHIFT
-    count = len(run.present)
-    totals = np.bincount((unit_grades + 1) * count + (labelled >> SHIFT), minlength=4 * count).reshape(4, count)
-    return Judged(queries, places - run.starts[queries], grades * first, run.lengths, totals)  # a repeat earns nothing
+    ranked = np.full(len(rankings.pairs), UNJUDGED, np.int8)
+    ranked[places] = grades[retrieved]
+    ranked[run.repeats] = np.minimum(ranked[run.repeated], 0)  # a repeat keeps its place and earns nothing
+
+    places = (ranked != UNJUDGED).nonzero()[0]
+    queries, count = rankings.pairs[places] >> SHIFT, len(rankings.present)
+    totals = np.bincount((grades + 1) * count + (labelled >> SHIFT), minlength=4 * count).reshape(4, count)
+    return Judged(queries, places - rankings.starts[queries], ranked[places], rankings.lengths, totals)

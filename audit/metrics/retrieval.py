@@ -1,6 +1,7 @@
 """The retrieval metrics, as `trec_eval -c` defines them. docs/metrics.md has the formulas."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -49,47 +50,54 @@ def names(ks: tuple[int, ...]) -> list[str]:
 
 
 def score(judged: Judged, ks: tuple[int, ...], min_grade: int) -> Floats:
-    """A row for each metric and a column for each query. `ks` ascends."""
+    """A row for each metric and a column for each query. `ks` ascends.
+
+    Where a divisor would be 0 so is the dividend, and trec_eval reports 0: so divisors are raised to 1.
+    """
     queries, ranks, grades, returned, totals = judged
     count, depths = len(returned), len(ks)
-    values = np.empty((len(AT_CUTOFF) * depths + 2, count))
-    hit_rate, ndcg, recall, precision, precision_returned, judged_share = values[:-2].reshape(6, depths, count)
-
-    cutoff = np.array(ks)
-    cells = cutoff.searchsorted(ranks, "right") * count + queries
-    k = cutoff[:, None]
-
-    def sum_to_cutoffs(cells: Ints, weights: Floats | None, out: Floats) -> Floats:
-        bands = np.bincount(cells, weights, (depths + 1) * count).reshape(depths + 1, count)
-        out[0] = bands[0]
-        for depth in range(1, depths):  # several times faster than cumsum down a short axis
-            np.add(out[depth - 1], bands[depth], out=out[depth])
-        return out
-
-    # Where a divisor would be 0 so is the dividend, and trec_eval reports 0.
-    shown = np.minimum(k, np.maximum(returned, 1.0))
+    values = np.zeros((len(AT_CUTOFF) * depths + 2, count))
+    at_cutoff = values[:-2].reshape(len(AT_CUTOFF), depths, count)
+    hit_rate, ndcg, recall, precision, precision_returned, judged_share = at_cutoff
+    k, band, discount, best_gain = _tables(ks)
     graded_2, graded_1_or_2 = totals[3], totals[2] + totals[3]
     all_relevant = np.maximum(graded_2 if min_grade == 2 else graded_1_or_2, 1.0)
-    relevant = (grades >= min_grade).nonzero()[0]
 
-    found = sum_to_cutoffs(cells[relevant], None, precision)
-    np.minimum(found, 1, out=hit_rate)
-    np.divide(found, all_relevant, out=recall)
-    np.divide(found, shown, out=precision_returned)
+    # Each chunk is added at the first cutoff that takes it in, and each cutoff then adds the one before it.
+    top = (ranks < ks[-1]).nonzero()[0]
+    top_ranks, top_grades = ranks[top], grades[top]
+    cells = band[top_ranks] * count + queries[top]
+    np.add.at(judged_share.reshape(-1), cells, 1.0)
+    np.add.at(precision.reshape(-1), cells, (top_grades >= min_grade).astype(float))
+    np.add.at(ndcg.reshape(-1), cells, top_grades * discount[top_ranks])
+    sums = at_cutoff[1::2]  # ndcg, precision and judged_share
+    for depth in range(1, depths):
+        sums[:, depth] += sums[:, depth - 1]
+
+    shown = np.minimum(k, np.maximum(returned, 1.0))
+    np.minimum(precision, 1.0, out=hit_rate)
+    np.divide(precision, all_relevant, out=recall)
+    np.divide(precision, shown, out=precision_returned)
     precision /= k
-    np.divide(sum_to_cutoffs(cells, None, judged_share), shown, out=judged_share)
-
+    judged_share /= shown
     # The ideal ranking has the 2s first: one unit of gain for every relevant place, and one more for each 2.
-    longest = int(graded_1_or_2.max(initial=0))
-    discounts = np.zeros(longest + 1)
-    np.cumsum(1 / np.log2(np.arange(2, longest + 2)), out=discounts[1:])
-    capped = discounts[np.minimum(k, np.arange(longest + 1))]
-    ideal = capped.take(graded_2, axis=1) + capped.take(graded_1_or_2, axis=1)
-    np.divide(sum_to_cutoffs(cells, grades / np.log2(ranks + 2), ndcg), np.maximum(ideal, 1, out=ideal), out=ndcg)
+    ideal = best_gain.take(graded_2, axis=1, mode="clip", out=shown)
+    ideal += best_gain.take(graded_1_or_2, axis=1, mode="clip")
+    ndcg /= np.maximum(ideal, 1.0, out=ideal)
 
-    owners, reciprocal = queries[relevant], 1 / (ranks[relevant] + 1)
+    relevant = (grades >= min_grade).nonzero()[0]
+    owners, reciprocal = queries[relevant], 1 / (ranks[relevant] + 1.0)
     each = np.bincount(owners, minlength=count)
-    so_far = np.arange(1, len(owners) + 1) - (each.cumsum() - each)[owners]
-    values[-2] = np.bincount(owners, reciprocal * (so_far == 1), count)
-    values[-1] = np.bincount(owners, reciprocal * so_far, count) / all_relevant
+    so_far = np.arange(1.0, len(owners) + 1) - (each.cumsum() - each)[owners]
+    np.maximum.at(values[-2], owners, reciprocal)
+    np.divide(np.bincount(owners, reciprocal * so_far, count), all_relevant, out=values[-1])
     return values
+
+
+@lru_cache(maxsize=16)
+def _tables(ks: tuple[int, ...]) -> tuple[Floats, Ints, Floats, Floats]:
+    """The cutoffs as a column; each rank's first cutoff and discount; the most that n 1s can gain at each cutoff."""
+    cutoff, ranks = np.array(ks), np.arange(ks[-1])
+    discount = 1 / np.log2(ranks + 2)
+    best_gain = np.append(0, discount.cumsum())[np.minimum(cutoff[:, None], np.arange(ks[-1] + 1))]
+    return cutoff[:, None].astype(float), cutoff.searchsorted(ranks, "right"), discount, best_gain

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from audit.metrics import retrieval
-from audit.metrics.arrays import Floats, Labels, Mask, Rankings
-from audit.metrics.judging import Units, judge
+from audit.metrics.arrays import Floats, Labels, Mask
+from audit.metrics.judging import IndexedRun, judge
 
 Means = dict[str, float | None]
 
@@ -18,19 +18,20 @@ class Rules(NamedTuple):
 
 
 class Scorecard:
-    def __init__(self, run: Rankings, labels: Labels, set_aside: Mask, units: Units, rules: Rules) -> None:
+    def __init__(self, run: IndexedRun, labels: Labels, set_aside: Mask, rules: Rules) -> None:
         """`set_aside` are the queries that are unanswerable or dropped."""
-        self.run, self.rules, self._units = run, rules, units
+        self.run, self.rules, self._units = run.rankings, rules, run.units
         self.names = retrieval.names(rules.ks)
-        judged = judge(run, labels, units)
+        judged = judge(run, labels)
         self.values = retrieval.score(judged, *rules)
         self.totals = judged.totals
-        self.counted: Mask = self.totals.any(axis=0) & ~(set_aside | run.unrecorded)
+        self.counted: Mask = self.totals.any(axis=0) & ~(set_aside | self.run.unrecorded)
         self._sums: Floats = self.values @ self.counted.astype(float)
 
     def update(self, query: int, grades: Mapping[int, int], set_aside: bool) -> None:
         """Score one query again, given all its labels."""
-        judged = judge(self.run.only(query), Labels.of((0, *label) for label in grades.items()), self._units)
+        alone = IndexedRun(self.run.only(query), self._units)
+        judged = judge(alone, Labels.of((0, *label) for label in grades.items()))
         values = retrieval.score(judged, *self.rules)[:, 0]
         counted = bool(grades) and not (set_aside or self.run.unrecorded[query])
         self._sums += values * counted - self.values[:, query] * self.counted[query]

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 
 from audit.formats.values import storable
 from audit.labels import Kind, QueryState
+from audit.merging.summary import Summary
 from audit.workflows.database import Dataset
-from audit.workflows.importing import Summary
 from audit.workflows.log import check_length, writing
 from audit.workflows.states import entry_of, read_states
 from db import datasets, judgments, originals

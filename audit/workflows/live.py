@@ -13,7 +13,7 @@ import numpy as np
 from audit.errors import RegradeError, quoted
 from audit.labels import Kind
 from audit.metrics.arrays import Labels, Mask, Rankings
-from audit.metrics.judging import Units
+from audit.metrics.judging import IndexedRun, Units
 from audit.metrics.scorecard import Rules, Scorecard
 from audit.records import Status
 from audit.workflows.database import Database, Dataset, Transaction
@@ -46,7 +46,7 @@ class Live:
         self.memo: dict[Any, Any] = {}  # for whatever only an import can change
         self._original = Labels.of(originals.grades(tx.connection, tx.id))
         self._judged: dict[int, dict[int, int]] = {}
-        self._rankings: dict[str, Rankings] = {}
+        self._runs: dict[str, IndexedRun] = {}
         self._cards: dict[tuple[str, Which, Rules], Scorecard] = {}
 
     def catch_up(self, tx: Transaction) -> None:
@@ -82,18 +82,18 @@ class Live:
     def labels(self, which: Which) -> Labels:
         return self._original.replacing(self._judged) if which == "current" and self._judged else self._original
 
-    def rankings(self, run: str) -> Rankings:
-        if run not in self._rankings:
-            packed = dict(map(tuple, runs.results(self.tx.connection, self.runs[run], "ranking")))
-            self._rankings[run] = Rankings.of(len(self.query_ids), packed)
-        return self._rankings[run]
+    def _run(self, name: str) -> IndexedRun:
+        if name not in self._runs:
+            packed = dict(map(tuple, runs.results(self.tx.connection, self.runs[name], "ranking")))
+            units = self.parents if self.tx.settings.score_by == "parent" else self.editions
+            self._runs[name] = IndexedRun(Rankings.of(len(self.query_ids), packed), units)
+        return self._runs[name]
 
     def scorecard(self, run: str, which: Which, rules: Rules) -> Scorecard:
         key = run, which, rules
         card = self._cards.pop(key, None)
         if card is None:
-            units = self.parents if self.tx.settings.score_by == "parent" else self.editions
-            card = Scorecard(self.rankings(run), self.labels(which), self.statuses[which] != Status.OK, units, rules)
+            card = Scorecard(self._run(run), self.labels(which), self.statuses[which] != Status.OK, rules)
             while (
                 len(self._cards) >= _SCORECARDS_KEPT or sum(c.values.size for c in self._cards.values()) > _VALUES_KEPT
             ):

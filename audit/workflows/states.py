@@ -9,9 +9,7 @@ from db.bulk import Row
 
 
 def entry_of(row: Row) -> Entry:
-    return Entry(
-        row.judgment_no, row.chunk_no, row.kind, row.value, row.person, row.reverts, row.adjudicates, row.source
-    )
+    return Entry._make(row[: len(Entry._fields)])
 
 
 def read_states(tx: Transaction, query_numbers: Collection[int], *, judged: bool = True) -> dict[int, QueryState]:

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from audit.merging.summary import Summary
 from audit.records import Chunk, Contents, Mention
-from audit.workflows.importing import Summary
 from pages.shared import messages
 from pages.shared.grids import plain_table
 

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from audit.metrics.arrays import Labels, Rankings, pack
-from audit.metrics.judging import Units
+from audit.metrics.judging import IndexedRun, Units
 from audit.metrics.scorecard import Rules, Scorecard
 from tests import peer
 
@@ -22,10 +22,11 @@ def runs(unique):
 
 def scorecard(labels, run, chosen, units=None, set_aside=()):
     return Scorecard(
-        Rankings.of(QUERIES, {query: pack(ranking) for query, ranking in run.items()}),
+        IndexedRun(
+            Rankings.of(QUERIES, {query: pack(ranking) for query, ranking in run.items()}), units or Units.of({})
+        ),
         Labels.of((query, *label) for query, grades in labels.items() for label in grades.items()),
         np.isin(np.arange(QUERIES), list(set_aside)),
-        units or Units.of({}),
         chosen,
     )
 

@@ -216,3 +216,17 @@ class TestChunkTexts:
         load(dataset, run=records)
         assert report(dataset).metrics["mrr"] == 1
         assert exported(dataset)["17"]["judgments"][0]["text"] == "17 apples."
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ([{"query_id": "Q1", "retrieved": ["A"]}], 'No query of the run "file" has a label.'),
+        ([{"query_id": "q2", "relevant_chunk_ids": []}], 'lose all their original labels: 1, such as "q2"'),
+        ("q1\tWho owns it?\n", 'new wording: 1, such as "q1", which was "Who audits it?"'),
+    ],
+)
+def test_likely_slips_are_pointed_out(dataset, content, warning):
+    load(dataset, golden=GOLDEN)
+    [found] = load(dataset, file=content).warnings
+    assert warning in found

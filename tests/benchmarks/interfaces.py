@@ -1,0 +1,153 @@
+"""Grading in Chromium, every page and every command, on a fresh database of each size."""
+
+import argparse
+import os
+import random
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+from tabulate import tabulate
+
+from tests.benchmarks.data import machine, timed, write_files
+from tests.browser.driving import REGRADE, Server, launch, new_page
+from tests.support import ROOT
+
+# A key's time is the browser's own stamp on the event. "Painted" is the first task after the next frame.
+STOPWATCH = """() => {
+  const painted = (then) => requestAnimationFrame(() => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = () => then(performance.now());
+    channel.port2.postMessage(0);
+  });
+  window.times = { paint: [], saved: [] };
+  const unsaved = [];
+  window.onGradeKey = (stamp) => {
+    unsaved.push(stamp);
+    painted((now) => times.paint.push(now - stamp));
+  };
+  // Each key makes one operation, and the reply that acknowledges it brings the scores, which are drawn at once.
+  const json = Response.prototype.json;
+  Response.prototype.json = async function () {
+    const reply = await json.call(this);
+    const stamps = reply.board && reply.saved ? unsaved.splice(0, reply.saved.length) : [];
+    if (stamps.length) painted((now) => times.saved.push(...stamps.map((stamp) => now - stamp)));
+    return reply;
+  };
+}"""
+LISTEN_FIRST = """
+performance.setResourceTimingBufferSize(100000);
+addEventListener('keydown', (event) => window.onGradeKey?.(event.timeStamp), true);
+"""
+LANDMARKS = {
+    "Metrics": "text=Queries listed",
+    "History": "text=Entries:",
+    "Import": "text=Into the dataset",
+    "Export": "button:has-text('Download'), button:has-text('Prepare')",
+    "Settings": "text=Grading guideline",
+    "Start": "text=What next",
+    "Grade": ".desk[data-phase=grading]",
+}
+
+
+def command(database, *arguments):
+    """Seconds and peak memory of a whole process."""
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        [*REGRADE, *map(str, arguments), "--db", database],
+        cwd=ROOT,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    _, code, usage = os.wait4(process.pid, 0)
+    process.returncode = code
+    assert code == 0, arguments
+    return f"{time.perf_counter() - start:.2f} s, {usage.ru_maxrss / 1024:.0f} MiB"
+
+
+def spread(milliseconds):
+    return "{:.0f} / {:.0f} ms".format(*np.percentile(milliseconds, [50, 95]))
+
+
+def grading(page, keys, gap, rng):
+    page.evaluate("times.paint = []; times.saved = []")
+    start = time.monotonic()
+    for number in range(keys):
+        # Jittered, so that keys do not fall in step with the frames.
+        time.sleep(max(start + gap * number + rng.random() / 60 - time.monotonic(), 0))
+        page.keyboard.press(rng.choice("012"))
+    page.wait_for_function(f"times.saved.length === {keys}")
+    return page.evaluate("times")
+
+
+def in_browser(browser, database, keys, rng):
+    found = {}
+    with Server(database) as server:
+        page = new_page(browser, server)
+        page.add_init_script(LISTEN_FIRST)
+        found["Grade, cold server and browser"] = (
+            f"{timed(lambda: (page.goto(f'{server.url}/grade'), page.wait_for_selector('.card'))):.2f} s"
+        )
+        page.wait_for_load_state("networkidle")
+        page.evaluate(STOPWATCH)
+        for gap in (0.2, 0.03):
+            times = grading(page, keys, gap, rng)
+            found[f"key to paint, keys {gap * 1000:.0f} ms apart (p50 / p95)"] = spread(times["paint"])
+            found[f"key to saved and scored, keys {gap * 1000:.0f} ms apart"] = spread(times["saved"])
+        page.evaluate("window.onGradeKey = null")
+        page.keyboard.press("/")
+        with page.expect_response("**/desk/search") as search:
+            page.keyboard.press("Enter")
+        search.value.finished()
+        for route in ("open", "more", "save", "search"):
+            script = f"performance.getEntriesByType('resource').filter(e => e.name.endsWith('/{route}')).map(e => e.duration)"
+            found[f"HTTP /desk/{route} (p50 / p95)"] = spread(page.evaluate(script))
+
+        def visit(name):
+            page.get_by_role("link", name=name, exact=True).click()
+            page.wait_for_selector(LANDMARKS[name])
+
+        visits = [{name: timed(lambda name=name: visit(name)) for name in LANDMARKS} for _ in range(4)]
+        for name in LANDMARKS:
+            found[f"{name} page, first / later visits"] = (
+                f"{visits[0][name]:.2f} / {np.median([v[name] for v in visits[1:]]):.2f} s"
+            )
+        status = Path(f"/proc/{server.process.pid}/status").read_text()
+        found["server's peak memory"] = f"{int(status.split('VmHWM:')[1].split()[0]) / 1024:.0f} MiB"
+        page.context.close()
+    return found
+
+
+def measure(browser, queries, keys, seed):
+    with tempfile.TemporaryDirectory() as folder:
+        database, qrels = f"{folder}/bench.db", f"{folder}/all.qrels"
+        found = {"regrade import": command(database, "import", *write_files(folder, queries, 10, seed))}
+        found |= in_browser(browser, database, keys, random.Random(seed))
+        found["regrade status"] = command(database, "status")
+        found["regrade metrics"] = command(database, "metrics")
+        found["regrade export, records"] = command(database, "export")
+        found["regrade export, qrels"] = command(database, "export", "-o", qrels)
+        found["regrade label, every pair"] = command(database, "label", qrels, "--annotator", "file")
+        found["regrade metrics after that"] = command(database, "metrics")
+    return found
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--queries", type=int, nargs="+", default=[548, 100_000])
+    parser.add_argument("--keys", type=int, default=300)
+    parser.add_argument("--seed", type=int, default=random.randrange(1 << 30))
+    given = parser.parse_args()
+    with sync_playwright() as playwright:
+        browser = launch(playwright)
+        print(f"{machine()}, Chromium {browser.version}, seed {given.seed}")
+        columns = [measure(browser, queries, given.keys, given.seed) for queries in given.queries]
+    rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
+    print(tabulate(rows, ["", *(f"{queries:,} queries" for queries in given.queries)], "github"))
+
+
+if __name__ == "__main__":
+    main()
