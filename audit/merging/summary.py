@@ -100,7 +100,8 @@ def _warnings(plan: Plan, editions: list[StoredChunk]) -> Iterator[str]:
         )
     if reworded := queries.reworded:
         query, before = reworded[0]
-        yield f"Queries with new wording: {len(reworded):,}, such as {quoted(query.query_id)}, which was {quoted(before)}."
+        example = f"{quoted(query.query_id)}, which was {quoted(before)}"
+        yield f"Queries with new wording: {len(reworded):,}, such as {example}."
     if queries.reworded_by_runs:
         query_id, place = next(iter(queries.reworded_by_runs.items()))
         yield (

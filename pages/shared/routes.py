@@ -88,7 +88,10 @@ def _route(name: str, model: type[BaseModel], work: Callable[[Dataset, str, Any]
             body = await request.body()
         except ClientDisconnect:  # a reload; the outbox sends it again
             return Response(status_code=400)
-        return await run_in_threadpool(answer, request.headers.get("x-regrade-pass", ""), body)
+        response = await run_in_threadpool(answer, request.headers.get("x-regrade-pass", ""), body)
+        # Streamlit's socket lacks TCP_NODELAY, so on a kept connection each body waits 40 ms behind its headers.
+        response.headers["Connection"] = "close"
+        return response
 
     return Route(f"/{name}", endpoint, methods=["POST"])
 

@@ -102,9 +102,9 @@ def in_browser(browser, database, keys, rng):
         with page.expect_response("**/desk/search") as search:
             page.keyboard.press("Enter")
         search.value.finished()
+        calls = page.evaluate("performance.getEntriesByType('resource').map(call => [call.name, call.duration])")
         for route in ("open", "more", "save", "search"):
-            script = f"performance.getEntriesByType('resource').filter(e => e.name.endsWith('/{route}')).map(e => e.duration)"
-            found[f"HTTP /desk/{route} (p50 / p95)"] = spread(page.evaluate(script))
+            found[f"HTTP /desk/{route} (p50 / p95)"] = spread([ms for url, ms in calls if url.endswith(f"/{route}")])
 
         def visit(name):
             page.get_by_role("link", name=name, exact=True).click()

@@ -2,7 +2,10 @@
 import { datasetScores, guideline, queryScores, saveState } from "./board-view.js";
 import { cardView, termPattern, updateCard } from "./card-view.js";
 import { button, fill, h, number } from "./dom.js";
+import { hasWork } from "./pile.js";
 
+const FRESH_MS = 600;
+const PREPARE_MS = 45; // after the frame that shows this query
 const MARKS = { unanswerable: "Marked as not in the corpus", bad_question: "Marked as a bad question" };
 const NOTHING_LISTED = {
   all: "There are no queries here. Choose another type, or import some.",
@@ -60,7 +63,11 @@ export class DeskView {
 
     this.part("query", [shown, place, reveal], () => sheet && this.query(sheet, place));
     // At speed it is easy to miss that the question has changed.
-    if (anotherQuery) this.parts.query.querySelector(".wording").classList.add("fresh");
+    if (anotherQuery) {
+      const { classList } = this.parts.query.querySelector(".wording");
+      classList.add("fresh");
+      setTimeout(() => classList.remove("fresh"), FRESH_MS);
+    }
     this.part("tools", [reveal, raw, Boolean(sheet), Boolean(search)], () => sheet && this.tools(search));
     this.drawCards(session, sheet);
     const saved = saveState(session.outbox);
@@ -70,7 +77,7 @@ export class DeskView {
     this.part("trouble", session.trouble, () => session.trouble);
     if (!board) return;
     this.part("this-query", [scores, board.k], () => queryScores(sheet, board));
-    this.part("dataset", board, () => datasetScores(board));
+    this.part("dataset", [board.runs, board.graded, board.retrieved, board.depth, board.k], () => datasetScores(board));
     this.part("guide", board.guideline, () => guideline(board));
   }
 
@@ -79,14 +86,32 @@ export class DeskView {
     const list = this.parts.cards;
     const shows = [phase, sheet?.no, search?.text, sheet && cards.map(({ no }) => no), this.look.reveal, this.look.raw];
     const rebuilt = this.part("cards", shows, () => {
-      const look = { ...this.look, pattern: sheet && termPattern((search ?? sheet).terms) };
-      this.cards = sheet ? cards.map((card, place) => cardView(card, place, cards.length, look)) : [];
+      this.cards = sheet ? this.takeCards(search ?? sheet) : [];
+      setTimeout(() => sheet && sheet === session.sheet && this.prepare(session.pile.after(sheet).find(hasWork)), PREPARE_MS);
       return sheet ? [this.cards, h("p.after", {}, this.afterCards(sheet, search))] : this.notice(session);
     });
     this.cards.forEach((element, place) => updateCard(element, cards[place], place === cursor));
     const current = this.cards[cursor];
     if (rebuilt || current !== this.current) list.scrollTop = current && cursor ? current.offsetTop - 44 : 0;
     this.current = current;
+  }
+
+  buildCards({ cards, terms }, look) {
+    const marking = { ...look, pattern: termPattern(terms) };
+    return cards.map((card, place) => cardView(card, place, cards.length, marking));
+  }
+
+  // The next query's chunks are built while this one is read, so that its last key is as quick as the others.
+  prepare(sheet) {
+    const look = { ...this.look, reveal: false };
+    this.prepared = sheet && { sheet, look, elements: this.buildCards(sheet, look) };
+  }
+
+  takeCards(holder) {
+    const { sheet, look, elements } = this.prepared ?? {};
+    this.prepared = null;
+    const fits = sheet === holder && look.raw === this.look.raw && look.reveal === this.look.reveal;
+    return fits ? elements : this.buildCards(holder, this.look);
   }
 
   // Whether enough of the chunk that a key would grade is in view to have been read.
