@@ -95,3 +95,9 @@ class Labels:
         new = Labels.of((query, *label) for query, grades in by_query.items() for label in grades.items())
         kept = ~np.isin(self.pairs >> SHIFT, list(by_query))
         return self._ordered(np.append(self.pairs[kept], new.pairs), np.append(self.grades[kept], new.grades))
+
+
+def weighted_sum(values: Floats, weights: Floats | Ints | Mask) -> Floats:
+    """Along the last axis. `@` would wake BLAS threads, which go on spinning and take a core from the browser."""
+    sums: Floats = np.einsum("...j,j->...", values, weights.astype(float))
+    return sums

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from audit.metrics import retrieval
-from audit.metrics.arrays import Floats, Labels, Mask
+from audit.metrics.arrays import Floats, Labels, Mask, weighted_sum
 from audit.metrics.judging import IndexedRun, judge
 
 Means = dict[str, float | None]
@@ -26,7 +26,7 @@ class Scorecard:
         self.values = retrieval.score(judged, *rules)
         self.totals = judged.totals
         self.counted: Mask = self.totals.any(axis=0) & ~(set_aside | self.run.unrecorded)
-        self._sums: Floats = self.values @ self.counted.astype(float)
+        self._sums: Floats = weighted_sum(self.values, self.counted)
 
     def update(self, query: int, grades: Mapping[int, int], set_aside: bool) -> None:
         """Score one query again, given all its labels."""
@@ -53,7 +53,7 @@ class Scorecard:
         """Over the counted queries, or over some of them. A mean of no queries is None."""
         whole = among is None or np.array_equal(among, self.counted)
         among = self.counted if among is None else among
-        return self._means(self._sums if whole else self.values @ among.astype(float), int(np.count_nonzero(among)))
+        return self._means(self._sums if whole else weighted_sum(self.values, among), int(np.count_nonzero(among)))
 
     def means_of(self, queries: list[int]) -> Means:
         return self._means(self.values[:, queries].sum(axis=1), len(queries))

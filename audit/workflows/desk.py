@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from audit.labels import Kind, QueryState
-from audit.metrics.arrays import Mask
+from audit.metrics.arrays import Mask, weighted_sum
 from audit.metrics.scorecard import Means, Rules
 from audit.text.terms import terms
 from audit.workflows import cards
@@ -66,8 +66,9 @@ class _Desk:
                     "failures": int(np.count_nonzero(each.current.misses(self.k))),
                 }
             )
-            shown = np.minimum(each.current.run.lengths, depth).astype(float)
-            graded, retrieved = graded + each.current[f"judged@{depth}"] @ shown, retrieved + shown.sum()
+            shown = np.minimum(each.current.run.lengths, depth)
+            graded += float(weighted_sum(each.current[f"judged@{depth}"], shown))
+            retrieved += int(shown.sum())
         progress = {"graded": round(graded), "retrieved": round(retrieved), "depth": depth}
         guideline = self.now.tx.settings.guideline
         return {"revision": self.now.revision, "k": self.k, "runs": rows, "guideline": guideline, **progress}
