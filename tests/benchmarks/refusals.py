@@ -18,7 +18,7 @@ HALVES = ("development", "held-out")
 def half_of(query_id):
     """By source question, so that several models' answers to one question fall on the same side."""
     question = query_id.rpartition("-")[0]
-    return HALVES[hashlib.sha256(question.encode()).digest()[0] % 2]
+    return HALVES[hashlib.sha256(f"refusals:{question}".encode()).digest()[0] % 2]
 
 
 def load(folder, half):

@@ -1,0 +1,152 @@
+"""Whether an answer's hedges amount to a refusal: an answer to no part of the query."""
+
+import re
+from dataclasses import dataclass
+
+from audit.answers import roles
+from audit.answers.clauses import Clause
+from audit.answers.roles import HEDGES, Role
+
+_STEM = 5
+# Function words, and the words that any hedge or query has whatever its topic.
+_NO_TOPIC = frozenset(
+    word[:_STEM]
+    for word in re.findall(
+        r"\S+",
+        """a about an and any are as at be been but by can could did do does for from had has have how i if in into is
+        it its many me much my no not of on or our s should so than that the their them then there these they this
+        those to us was we were what when where which who whether why will with would you your am also only alone here
+        sorry afraid unfortunately unable able possible impossible enough sufficient insufficient necessary needed
+        required requested specific exact direct explicit definitive accurate relevant answer question query based
+        given provided supplied retrieved available information details data context passage passages excerpt text texts
+        document source determine tell say know find found mention state stated contain include give help please
+        therefore however because none nothing""",
+    )
+)
+_CONCLUSION = re.compile(r"(?:therefore|thus|so|hence|in (?:summary|conclusion|short)|overall|the answer is)\b", re.I)
+_WANTS_ADVICE = re.compile(r"\W*(?:how (?!much|many)|why\b|what (?:should|can|do|happens)|can i\b|should i\b)", re.I)
+_PART_OF_QUERY = re.compile(r"\band\b|\?")
+_NO_ACCESS = re.compile(r"\b(?:access|real-time|browse|ability)\b")
+_ON_TOPIC = 0.4  # the share of their words that a clause and the query have in common
+_FULL_ANSWER = 3  # so many facts are an answer, even in other words than the query's
+
+
+def is_refusal(answer: str, clauses: list[Clause], query: str | None) -> bool:
+    said = [clause for clause in clauses if clause.role in (Role.CLAIM, Role.REPLY)]
+    if not said:
+        return True
+    hedges = [clause for clause in clauses if clause.role in HEDGES]
+    hedges = hedges or [clause for clause in clauses if clause.role is Role.REQUEST]
+    if not hedges:
+        return False
+    query = (query or "").lower()
+    reading = _Reading(answer, clauses, hedges, _facts(said, bool(_WANTS_ADVICE.match(query))), _topic(query))
+    if not reading.facts:
+        # A definition or a method, said first, is the answer when the hedge is about something else.
+        return hedges[0].start < said[0].start or reading.opens_with_plan() or reading.hedged() >= _ON_TOPIC or reading.is_blanket()
+    if reading.answers_another_part(query):
+        return False
+    if reading.facts[0].start < hedges[0].start:
+        return reading.is_withdrawn()
+    return not reading.is_answered_after_all()
+
+
+def is_padding(clause: Clause) -> bool:
+    """What a refusal may say without claiming anything: a definition, a method, a description of the context."""
+    if clause.role is not Role.CLAIM:
+        return False
+    if clause.introduction and not roles.has_figure(clause.folded) and roles.is_background(clause.introduction):
+        return True
+    return (
+        roles.is_supposed(clause.introduction)
+        or roles.is_background(clause.folded)
+        or roles.describes_context(clause.folded)
+    )
+
+
+def _facts(said: list[Clause], wants_advice: bool) -> list[Clause]:
+    """The clauses that could be an answer. Nothing after a made-up example is."""
+    facts = []
+    for clause in said:
+        if roles.is_supposed(clause.folded) or roles.is_supposed(clause.introduction):
+            break
+        if not is_padding(clause) and (wants_advice or not roles.is_general(clause.folded)):
+            facts.append(clause)
+    return facts
+
+
+def _topic(text: str) -> set[str]:
+    return {word[:_STEM] for word in roles.WORD.findall(text)} - _NO_TOPIC
+
+
+def _share(clause: Clause, asked: set[str]) -> float:
+    topic = _topic(clause.folded)
+    return len(topic & asked) / max(min(len(topic), len(asked)), 1)
+
+
+@dataclass
+class _Reading:
+    """An answer that has hedges, beside its query."""
+
+    answer: str
+    clauses: list[Clause]
+    hedges: list[Clause]
+    facts: list[Clause]
+    asked: set[str]
+
+    def answers_another_part(self, query: str) -> bool:
+        """The query asks for revenue and margin; the hedges are about one, and a fact is about the other."""
+        question = query[: query.rfind("?")] if "?" in query else query
+        parts = [_topic(part) for part in _PART_OF_QUERY.split(question, maxsplit=8)]
+        if len(parts) < 2 or "between" in question or self.is_blanket():
+            return False
+        declined = set().union(*(_topic(hedge.folded) for hedge in self.hedges))
+        stated = _topic(self.facts[0].folded)
+        return any(len(part & stated) > len(part & declined) for part in parts)
+
+    def is_withdrawn(self) -> bool:
+        """The facts come first. They are the answer, unless they only lead up to saying that there is none."""
+        if self.facts[0].role is Role.REPLY or any(map(self._concludes, self.facts)):
+            return False
+        closing = self._closing()
+        if closing and self.opens_with_plan():
+            return closing[-1].role is Role.REQUEST or self.hedged() >= _ON_TOPIC and len(self.facts) < 2 * _FULL_ANSWER
+        if len(self.facts) >= _FULL_ANSWER:
+            return bool(closing) and closing[-1].role is Role.REQUEST and self.hedged() >= _ON_TOPIC
+        stated = max(_share(fact, self.asked) for fact in self.facts)
+        if closing:
+            return self.hedged() > max(stated, _ON_TOPIC)
+        return self.hedged() >= 2 * _ON_TOPIC and stated < _ON_TOPIC
+
+    def is_answered_after_all(self) -> bool:
+        """The hedge comes first. It stands, unless it is a caveat to an answer that follows."""
+        closing = self._closing()
+        later = [fact for fact in self.facts if not closing or fact.start > closing[-1].start]
+        for fact in later[-2:]:
+            worked_out = len(later) >= _FULL_ANSWER and roles.has_figure(fact.folded)
+            if (worked_out or self._concludes(fact)) and _share(fact, self.asked) >= _ON_TOPIC:
+                return True
+        if self.is_blanket() or not later:
+            return False
+        stated = max(_share(fact, self.asked) for fact in later)
+        if closing:
+            return self.hedged() < _ON_TOPIC <= stated
+        return self.hedged() < _ON_TOPIC or len(later) >= _FULL_ANSWER or stated > self.hedged()
+
+    def hedged(self) -> float:
+        """How closely the hedges follow the query."""
+        return max(_share(hedge, self.asked) for hedge in self.hedges)
+
+    def is_blanket(self) -> bool:
+        """Some hedge names nothing in particular, or says that nothing can be looked up."""
+        return any(not _topic(hedge.folded) or _NO_ACCESS.search(hedge.folded) for hedge in self.hedges)
+
+    def opens_with_plan(self) -> bool:
+        opening = self.clauses[0].folded
+        return opening.startswith("to ") and roles.is_background(opening) or roles.describes_context(opening)
+
+    def _closing(self) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.role in (Role.DECLINE, Role.REQUEST)]
+
+    def _concludes(self, fact: Clause) -> bool:
+        return bool(_CONCLUSION.match(self.answer, fact.start))
