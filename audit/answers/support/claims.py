@@ -1,0 +1,105 @@
+"""Comparing the claims of an answer with a context."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from math import log, log1p
+
+from audit.answers.support import names, numbers
+from audit.answers.support.context import Context
+from audit.answers.support.doubt import WEIGHTS, doubt
+from audit.answers.support.figures import MEASURE_STEMS
+from audit.answers.support.polarity import Switches, reversal
+from audit.answers.support.signals import Cue, Signal
+from audit.answers.support.units import Unit
+from audit.answers.support.words import quoted, stem, stems, words
+
+_NEAREST = 6
+_FROM_QUERY = 0.3  # a word that only the question has is no evidence, but neither is it invented
+
+
+@dataclass
+class Comparison:
+    signals: list[Signal]
+    evidence: Unit | None
+    supporters: list[int]
+    has_figure: bool
+    size: int  # distinct stems
+    new: float  # how many of them the context lacks
+    remark: str  # the reason, where no signal has a better one
+
+    @property
+    def doubt(self) -> float:
+        return doubt(self.signals)
+
+    @property
+    def objection(self) -> Signal | None:
+        """The weightiest signal that can be put in words."""
+        worded = [signal for signal in self.signals if signal.reason and (signal.decisive or signal.strength >= 1)]
+        return max(worded, key=lambda each: (each.decisive, each.contradicts, WEIGHTS[each.cue]), default=None)
+
+
+def compare_all(claims: list[str], context: Context, query: str | None = None) -> list[Comparison]:
+    """As the claims of one answer: invention in some of them casts doubt on the rest."""
+    switches, asked = Switches(context), set(stems(query or ""))
+    compared = [_compare(claim, context, switches, query or "", asked) for claim in claims]
+    novelty = sum(each.new for each in compared) / (sum(each.size for each in compared) + 5)
+    for each in compared:
+        each.signals += [Signal(Cue.ANSWER_NOVELTY, novelty), Signal(Cue.ANSWER_LENGTH, log(len(compared)))]
+    return compared
+
+
+def _compare(claim: str, context: Context, switches: Switches, query: str, asked: set[str]) -> Comparison:
+    said, named = numbers.stated(claim), names.names(claim)
+    ordered = [word for word in stems(claim) if not said or word not in MEASURE_STEMS]
+    about = set(ordered)
+    near = context.nearest(about, _NEAREST)
+    located = numbers.locate(claim, said, about, near, context, query)
+    absent = {word for word in about if not context.knows(word)}
+    new = len(absent - asked) + _FROM_QUERY * len(absent & asked)
+    lacking = [word for word in words(claim) if stem(word) in absent]
+    signals = [
+        *located.signals,
+        *_overlap(ordered, absent, new, len(located.units), near, context),
+        *switches.conflicts(claim),
+    ]
+    others = [
+        reversal(claim, about, near),
+        names.invented(claim, named, context, asked),
+        names.swapped(claim, named, about, near[0], context) if near else None,
+    ]
+    signals += filter(None, others)
+    if about and not located.units and 4 * len(absent) >= 3 * len(about) and len(about) > 1:
+        signals.append(Signal(Cue.NEW_SHARE, 0, f"The context does not mention {quoted(lacking)}.", decisive=True))
+    if lacking:
+        remark = f"The context has {len(about) - len(absent)} of its {len(about)} key words, but not {quoted(lacking)}."
+    else:
+        remark = f"The context has all its key words{' and figures' * bool(located.units)}."
+    evidence = next(iter(located.units + near), None)
+    supporters = _supporters(about, located.units, near, context)
+    return Comparison(signals, evidence, supporters, bool(said), len(about), new, f"{located.note} {remark}".strip())
+
+
+def _overlap(
+    ordered: list[str], absent: set[str], new: float, figures: int, near: list[Unit], context: Context
+) -> list[Signal]:
+    about = set(ordered)
+    pairs = set(pairwise(ordered))
+    left = about - absent - (near[0].vocabulary if near else set())
+    scattered = min((len(left - unit.vocabulary) for unit in near), default=0)
+    return [
+        Signal(Cue.NEW_WORDS, log1p(new)),
+        Signal(Cue.NEW_SHARE, new / (len(about) + min(figures, 2) + 1)),
+        Signal(Cue.NEW_PAIRS, len(pairs - context.pairs) / (len(pairs) + 1)),
+        Signal(Cue.SCATTER, log1p(scattered)),
+        Signal(Cue.RECORD, log1p(new) if len(context.fields) > 3 else 0),
+    ]
+
+
+def _supporters(about: set[str], with_figures: list[Unit], near: list[Unit], context: Context) -> list[int]:
+    if with_figures:
+        return sorted({unit.passage for unit in with_figures})
+    best = len(about & near[0].vocabulary) if near else 0
+    found = {unit.passage for unit in near if len(about & unit.vocabulary) >= max(best * 0.6, len(about) * 0.4)}
+    most = max((len(about & vocabulary) for vocabulary in context.vocabularies), default=0)
+    enough = max(most * 0.8, len(about) * 0.5, 1)
+    return sorted(found | {at for at, each in enumerate(context.vocabularies) if len(about & each) >= enough})

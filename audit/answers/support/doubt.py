@@ -1,0 +1,38 @@
+"""From signals to a doubt between 0 and 1."""
+
+from collections.abc import Iterable
+from math import exp
+
+from audit.answers.support.signals import Cue, Signal
+
+# A logistic model, fitted by `python -m tests.benchmarks.hallucinations FOLDER --fit`.
+BIAS = -4.0
+WEIGHTS = {
+    Cue.NEW_WORDS: 1.0,
+    Cue.NEW_SHARE: 2.0,
+    Cue.NEW_PAIRS: 0.5,
+    Cue.SCATTER: 0.1,
+    Cue.NEW_NAME: 1.5,
+    Cue.NEW_FIGURE: 2.0,
+    Cue.MISPLACED: 1.5,
+    Cue.NEGATION: 1.0,
+    Cue.FIELD: 2.5,
+    Cue.ANSWER_NOVELTY: 1.0,
+    Cue.ANSWER_LENGTH: 0.0,
+    Cue.RECORD: -0.5,
+}
+# A decisive signal lifts the scale's floor to this, so that such claims still rank among themselves.
+FLOOR = 0.5
+
+
+def strengths(signals: Iterable[Signal]) -> dict[Cue, float]:
+    strongest: dict[Cue, float] = {}
+    for signal in signals:
+        strongest[signal.cue] = max(signal.strength, strongest.get(signal.cue, 0))
+    return strongest
+
+
+def doubt(signals: list[Signal]) -> float:
+    odds = exp(BIAS + sum(WEIGHTS[cue] * strength for cue, strength in strengths(signals).items()))
+    chance = odds / (1 + odds)
+    return round(FLOOR + (1 - FLOOR) * chance if any(signal.decisive for signal in signals) else chance, 4)
