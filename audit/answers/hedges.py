@@ -16,19 +16,22 @@ _PAPER = (
 )
 # Words for the context and for nothing else; then those that may also be a thing that the answer is about.
 CONTEXT = (
-    rf"(?:{_OWN_NAME}|{_RETRIEVED} (?:[\w-]+ ){{0,2}}?{_PAPER}"
+    rf"(?:{_OWN_NAME}|{_RETRIEVED} (?:{_OWN_NAME}|(?:[\w-]+ ){{0,2}}?{_PAPER})"
     rf"|{_PAPER} (?:{_RETRIEVED}|(?:that )?(?:you|i) (?:have|was|gave|sent|provided|shared))"
     r"|(?:the|this|these|those) (?:documents?|documentation|docs|article|filings?|information))"
 )
 ANY_TEXT = rf"(?:{CONTEXT}|{_PAPER})"
 _FACTS = r"(?:information|info|details?|data|context|specifics|figures?|numbers|mention|answer)"
+_RESULT = rf"(?:{_FACTS}|calculation|assessment|conclusion|estimate)"
 _ADVERBS = r"(?:(?:\w+ly|seem to|appear to|be able to|even|yet|quite) ){0,2}"
 _GAP = r"(?:[^\s,;]+ )"
 _WORK_OUT = (
     r"(?:answer|determine|tell|say|calculate|compute|confirm|verify|assess|conclude|infer|know|identify|ascertain"
     r"|estimate|deduce|derive|quantify|evaluate|comment|speculate|guess|state)"
 )
-_DELIVER = r"(?:find|locate|see|provide|give|offer|access|help|assist|retrieve|complete|perform|make|draw|share|proceed)"
+_DELIVER = (
+    r"(?:find|locate|see|provide|give|offer|access|help|assist|retrieve|complete|perform|make|draw|share|proceed)"
+)
 _TELLS = r"(?:mention|specify|say|state|discuss|explain|describe|indicate|answer|tell|detail|clarify|talk|elaborate)"
 _HOLDS = (
     r"(?:provide|contain|include|give|cover|address|have|offer|list|show|disclose|report|present|identify|name"
@@ -40,55 +43,76 @@ _HELD = (
     r"|reported|supplied|outlined|defined|named|clear|known|identified|broken)"
 )
 
-_DECLINES = re.compile(
-    rf"\b(?:i (?:\w+ )?(?:can not|could not|am (?:\w+ )?(?:unable|not able|not in a position) to|was (?:unable|not able) to"
-    rf"|will not be able to|have not been able to|would rather not|(?:must|have to) decline)\b(?! (?:wait|recommend|stress|believe))"
-    rf"|i (?:\w+ )?(?:do|did|would|will) not {_ADVERBS}(?:have|know|see|find|possess|answer|guess|speculate)\b"
-    r"|i (?:looked|searched|checked|read|reviewed|went)\b[^;]{0,80}?\b(?:(?:did|could|can|do) not (?:find|see)|found no(?:thing)?)\b"
-    r"|i (?:\w+ )?(?:have no|lack|found no(?:thing)?|see no(?:thing)?|am not (?:sure|certain|aware)|am unsure)\b"
-    rf"|(?:we|one|assistant) (?:can not|could not|(?:are|is|were) (?:unable|not able) to) {_ADVERBS}"
-    rf"(?:{_WORK_OUT}|{_DELIVER} {_GAP}{{0,4}}?(?:{_FACTS}|calculation|assessment|conclusion))\b"
-    rf"|we (?:do not have|lack|have no) {_GAP}{{0,4}}?{_FACTS}\b"
-    rf"|(?:not possible|impossible|no way)(?: for (?:me|us))? to {_ADVERBS}"
-    rf"(?:{_WORK_OUT}|(?:provide|give|make|draw) {_GAP}{{0,5}}?(?:{_FACTS}|assessment|conclusion|calculation|estimate))\b"
-    rf"|(?:can|could) not {_ADVERBS}be {_ADVERBS}"
-    r"(?:answered|determined|confirmed (?:that|whether|from)|calculated|computed|inferred|ascertained|assessed|deduced|concluded)\b"
-    r"|unable to answer (?:based|the question|this question|that question|your)"
-    r"|no (?:\w+ )?answer (?:can|could|is|was) "
-    rf"|(?:not (?:\w+ )?(?:enough|sufficient)|insufficient|too little) (?:\w+ )?(?:information|context|details?)\b"
-    r"|(?:outside|beyond) (?:the scope )?(?:of )?my (?:knowledge|scope|training|expertise|abilit))"
-    rf"|^(?:sorry,? )?(?:(?:unable|not able) to|can not|could not) (?:{_WORK_OUT}|find|provide)\b"
-    r"|^(?:unknown|n/a|no (?:answer|idea|information)|not (?:found|sure|known|available|enough data)|unanswerable"
-    r"|insufficient data|do not know)(?: found| available)?\W*$"
+
+def _any_of(*cues: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(cues)})(?!\w)")
+
+
+_DECLINES = _any_of(
+    # I cannot, I don't know, I found nothing
+    r"i (?:\w+ )?(?:can not|could not|(?:am|was) (?:\w+ )?(?:unable|not able|not in a position) to|would rather not"
+    r"|(?:will not be|have not been) able to|(?:must|have to) decline)\b(?! (?:wait|recommend|stress|believe))",
+    rf"i (?:\w+ )?(?:do|did|would|will) not {_ADVERBS}(?:have|know|see|find|possess|answer|guess|speculate)",
+    r"i (?:\w+ )?(?:have no|lack|(?:found|see) no(?:thing)?|am not (?:sure|certain|aware)|am unsure)",
+    r"i (?:looked|searched|checked|read|reviewed|went)\b[^;]{0,80}?\b"
+    r"(?:(?:did|could|can|do) not (?:find|see)|found no(?:thing)?)",
+    r"(?:outside|beyond) (?:the scope )?(?:of )?my (?:knowledge|scope|training|expertise|abilit\w+)",
+    # "We" may be a company ("we cannot guarantee delivery"), so it needs a verb of finding out.
+    rf"(?:we|one|assistant) (?:can not|could not|(?:are|is|were) (?:unable|not able) to) {_ADVERBS}"
+    rf"(?:{_WORK_OUT}|{_DELIVER} {_GAP}{{0,4}}?{_RESULT})",
+    rf"we (?:do not have|lack|have no) {_GAP}{{0,4}}?{_FACTS}",
+    # It is impossible to tell, it cannot be determined, there is not enough information
+    rf"(?:not possible|impossible|no way)(?: for (?:me|us))? to {_ADVERBS}"
+    rf"(?:{_WORK_OUT}|(?:provide|give|make|draw) {_GAP}{{0,5}}?{_RESULT})",
+    rf"(?:can|could) not {_ADVERBS}be {_ADVERBS}(?:answered|determined|confirmed (?:that|whether|from)|calculated"
+    r"|computed|inferred|ascertained|assessed|deduced|concluded)\b"
+    r"(?! (?:until|unless|when|if (?:you|the \w+ is)|before|after|automatically)\b)",
+    r"no (?:\w+ )?answer (?:can|could|is|was)",
+    r"(?:not (?:\w+ )?(?:enough|sufficient)|insufficient|too little) (?:\w+ )?(?:information|context|details?)",
+    # The stock replies that prompts ask for
+    r"unable to answer (?:based|(?:the|this|that) question|your)",
+    rf"^(?:sorry,? )?(?:(?:unable|not able) to|can not|could not) (?:{_WORK_OUT}|find|provide)",
+    r"^(?:unknown|n/a|no (?:answer|idea|information)|not (?:found|sure|known|available|enough data)|unanswerable"
+    r"|empty response|insufficient data|do not know)(?: found| available)?\W*$",
 )
-_LACKS = re.compile(
-    rf"\b(?:{CONTEXT}\b[^;]{{0,90}}?\b(?:but|and|yet|however,|it|they) (?:it |they )?"
-    rf"(?:do|does|did) not {_ADVERBS}(?:{_TELLS}|address|{_HOLDS} {_GAP}{{0,4}}?(?:{_FACTS}|instructions))"
-    rf"|{CONTEXT}(?: [\d,]+(?: and \d+)?)? (?:(?:{_RETRIEVED}|here|alone|also|itself|in the \w+|to me|\w+ly) ){{0,3}}"
-    rf"(?:(?:do|does|did) not {_ADVERBS}(?:{_TELLS}|{_HOLDS})|fails? to|lacks?|(?:is|are) (?:silent|insufficient|irrelevant"
-    r"|unrelated|not (?:relevant|related|enough|sufficient|about))|says? nothing"
-    rf"|(?:contain|provide|give|make|offer|include|mention|ha|hold)(?:s|ve)? (?:nothing|no {_GAP}{{0,2}}?(?:{_FACTS}|reference|such)))"
-    rf"|{_PAPER} (?:do|does) not {_ADVERBS}(?:{_TELLS}|{_HOLDS} {_GAP}{{0,3}}?(?:information|details|specifics))"
-    rf"|(?:none|neither|nothing|nowhere) (?:of|in) {_GAP}{{0,2}}?(?:{CONTEXT}|documents)"
-    rf"|(?:neither|no) (?:passage|excerpt|source|document) (?:{_TELLS}|{_HOLDS})[sd]?"
-    rf"|not {_ADVERBS}(?:been |be )?(?:{_TOLD}|{_HELD}|appear)(?: or \w+)?(?: \w+)? (?:in|within|from|by|among) "
-    rf"{_GAP}{{0,3}}?{CONTEXT}"
-    rf"|(?:is|are) (?:not in|missing from|absent from|unclear from) {_GAP}{{0,2}}?{CONTEXT}"
-    rf"|(?:is|are) not {_ADVERBS}(?:{_TOLD}(?=\W*$)|{_HELD} here)"
-    rf"|{_FACTS} {_GAP}{{0,8}}?(?:(?:is|are) not|ha(?:s|ve) not been) {_ADVERBS}(?:provided|given|available|{_TOLD})(?=\W*$|,)"
-    rf"|there (?:is|are|(?:seems|appears) to be) no {_GAP}{{0,2}}?(?:information|mention|details)"
-    rf"|{CONTEXT} (?:\w+ )?(?:has been|is|was|(?:seems|appears) to be) (?:cut off|truncated|empty)"
-    rf"|you (?:have|did) not (?:provide|give|share|include|specif)\w* {_GAP}{{0,5}}?(?:{_FACTS}|{ANY_TEXT}))\b"
-    rf"|^no {_GAP}{{0,2}}?(?:{_FACTS}|{_OWN_NAME}|documents?|results?) {_GAP}{{0,10}}?"
-    r"(?:(?:is|are) (?:provided|given|available)|found)\b"
+_LACKS = _any_of(
+    # The excerpts do not give it, are silent, contain no details
+    rf"{CONTEXT}(?: [\d,]+(?: and \d+)?)? (?:(?:{_RETRIEVED}|here|alone|also|itself|in the \w+|to me|\w+ly) ){{0,3}}"
+    rf"(?:(?:do|does|did) not {_ADVERBS}(?:{_TELLS}|{_HOLDS})|fails? to|lacks?|says? nothing"
+    r"|(?:is|are) (?:silent|insufficient|irrelevant|unrelated|not (?:relevant|related|enough|sufficient|about))"
+    r"|(?:has been|is|was|(?:seems|appears) to be) (?:cut off|truncated|empty)"
+    r"|(?:contain|provide|give|make|offer|include|mention|ha|hold)(?:s|ve)? "
+    rf"(?:nothing|no {_GAP}{{0,2}}?(?:{_FACTS}|reference|such)))",
+    # The excerpts are about risks, but do not say
+    rf"{CONTEXT}\b[^;]{{0,90}}?\b(?:but|and|yet|however,|it|they) (?:it |they )?(?:do|does|did) not {_ADVERBS}"
+    rf"(?:{_TELLS}|address|{_HOLDS} {_GAP}{{0,4}}?(?:{_FACTS}|instructions))",
+    # The report does not say; but "the report does not include options" may be a fact about the report.
+    rf"{_PAPER} (?:do|does) not {_ADVERBS}(?:{_TELLS}|{_HOLDS} {_GAP}{{0,3}}?(?:information|details|specifics))",
+    # None of the sources, no passage says
+    rf"(?:none|neither|nothing|nowhere) (?:of|in) {_GAP}{{0,2}}?(?:{CONTEXT}|documents)",
+    rf"(?:neither|no) (?:passage|excerpt|source|document) (?:{_TELLS}|{_HOLDS})[sd]?",
+    # It is not given in the context, is missing from it, is not specified
+    rf"not {_ADVERBS}(?:been |be )?(?:{_TOLD}|{_HELD}|appear)(?: or \w+)?(?: \w+)? (?:in|within|from|by|among) "
+    rf"{_GAP}{{0,3}}?{CONTEXT}",
+    r"(?:is|are) (?:not in|not something|(?:missing|absent|unclear) from|(?:outside|beyond) the scope of) "
+    rf"{_GAP}{{0,2}}?{CONTEXT}",
+    rf"(?:is|are) not {_ADVERBS}(?:{_TOLD}(?=\W*$)|{_HELD} here)",
+    # That information is not available, there is no mention, no documents were found, you did not give the figures
+    rf"{_FACTS} {_GAP}{{0,8}}?(?:(?:is|are) not|ha(?:s|ve) not been) {_ADVERBS}"
+    rf"(?:provided|given|available|{_TOLD})(?=\W*$|,)",
+    rf"there (?:is|are|(?:seems|appears) to be) no {_GAP}{{0,2}}?(?:information|mention|details)",
+    rf"^no {_GAP}{{0,2}}?(?:{_FACTS}|{_OWN_NAME}|documents?|results?) {_GAP}{{0,10}}?"
+    r"(?:(?:is|are) (?:provided|given|available)|found)",
+    rf"you (?:have|did) not (?:provide|give|share|include|specif)\w* {_GAP}{{0,5}}?(?:{_FACTS}|{ANY_TEXT})",
 )
 _ANAPHOR = re.compile(rf"^(?:\w+, )?(?:it|they) (?:\w+ )?(?:do|does) not {_ADVERBS}(?:{_TELLS}|{_HOLDS})\b")
-# Most sentences have none of these words, and are spared the patterns.
+# Most sentences have none of these words, and are spared the patterns. The "n" is that of "n/a".
 _NEGATIVES = frozenset(
     re.findall(
         r"\S+",
-        """not no none nothing neither nowhere unable impossible insufficient lack lacks fail fails silent missing absent
-        unclear unsure unknown unanswerable irrelevant unrelated outside beyond little decline n cut truncated empty""",
+        """not no none nothing neither nowhere unable impossible insufficient lack lacks fail fails silent missing
+        absent unclear unsure unknown unanswerable irrelevant unrelated outside beyond little decline cut truncated
+        empty n""",
     )
 )
 

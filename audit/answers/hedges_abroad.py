@@ -17,41 +17,52 @@ _SPACED = [
     ),
     (
         "nicht keine keinen nichts",
-        rf"\b(?:ich kann|kann ich){_NEAR}\b(?:nicht|keine)\b{_NEAR}(?:antwort|sagen|finden|bestimmen|helfen|ermitteln|angabe)"
+        rf"\b(?:ich kann|kann ich){_NEAR}\b(?:nicht|keine)\b{_NEAR}(?:antwort|sagen|finden|bestimmen|helfen|ermitteln"
+        r"|angabe)"
         r"|\b(?:ich wei(?:ß|ss)|wei(?:ß|ss) ich) (?:\w+ ){0,2}nicht|\bkeine (?:\w+ )?(?:informationen|angaben)\b"
-        rf"|\b(?:kontext|dokument|ausz[uü]g|text|quellen)\w*{_NEAR}\bnicht (?:hervor|erwähnt|genannt|angegeben|enthalten)"
-        r"|\bnicht (?:genug|genügend|ausreichend\w*) informationen|\blässt sich (?:\w+ ){0,6}nicht (?:beantworten|sagen)",
+        rf"|\b(?:kontext|dokument|ausz[uü]g|text|quellen)\w*{_NEAR}\bnicht (?:hervor|erwähnt|genannt|angegeben"
+        r"|enthalten)"
+        r"|\bnicht (?:genug|genügend|ausreichend\w*) informationen"
+        r"|\blässt sich (?:\w+ ){0,6}nicht (?:beantworten|sagen)",
     ),
     (
         "no",
         r"\bno (?:lo |le )?(?:puedo|sé|dispongo|encuentro|he encontrado|encontré)\b"
-        r"|\bno (?:tengo|hay) (?:\w+ )?(?:información|datos|acceso a)|\bno (?:es posible|se puede) (?:responder|determinar)"
+        r"|\bno (?:tengo|hay) (?:\w+ )?(?:información|datos|acceso a)"
+        r"|\bno (?:es posible|se puede) (?:responder|determinar)"
         rf"|\b(?:contexto|documentos?|textos?|fragmentos?|pasajes?|fuentes){_NEAR} no "
-        r"(?:se )?(?:contiene|menciona|proporciona|incluye|especifica|indica|dice)|\bno se (?:menciona|especifica) en\b",
+        r"(?:se )?(?:contiene|menciona|proporciona|incluye|especifica|indica|dice)"
+        r"|\bno se (?:menciona|especifica) en\b",
     ),
     (
         "não",
         r"\bnão (?:posso|sei|consigo|consegui|encontrei)\b|\bnão (?:tenho|há) (?:\w+ )?(?:informaç|dados)"
         r"|\bnão (?:é|foi) possível (?:responder|determinar|encontrar)"
-        rf"|\b(?:contexto|documentos?|textos?|trechos?|fontes){_NEAR} não (?:cont[éê]m|menciona|fornece|inclu|especifica|informa)",
+        rf"|\b(?:contexto|documentos?|textos?|trechos?|fontes){_NEAR} não (?:cont[éê]m|menciona|fornece|inclu"
+        r"|especifica|informa)",
     ),
     (
         "non",
-        r"\bnon (?:lo )?(?:posso|so|sono in grado|riesco|ho trovato|dispongo)\b|\bnon (?:ho|ci sono) (?:\w+ )?informazioni"
+        r"\bnon (?:lo )?(?:posso|so|sono in grado|riesco|ho trovato|dispongo)\b"
+        r"|\bnon (?:ho|ci sono) (?:\w+ )?informazioni"
         r"|\bnon è possibile (?:rispondere|determinare|stabilire)"
-        rf"|\b(?:contesto|document[oi]|test[oi]|estratti|brani|fonti){_NEAR} non (?:cont[ei]|menzion|fornis|specific|indic|riport)",
+        rf"|\b(?:contesto|document[oi]|test[oi]|estratti|brani|fonti){_NEAR} non (?:cont[ei]|menzion|fornis|specific"
+        r"|indic|riport)",
     ),
     (
         "nie brak",
         r"\bnie (?:mogę|wiem|jestem w stanie|potrafię|znalazł[ae]m)\b"
-        r"|\b(?:nie (?:mam|ma|posiadam)|brak) (?:\w+ )?(?:informacji|danych)|\bnie (?:można|da się) (?:odpowiedzieć|ustalić|określić)"
+        r"|\b(?:nie (?:mam|ma|posiadam)|brak) (?:\w+ )?(?:informacji|danych)"
+        r"|\bnie (?:można|da się) (?:odpowiedzieć|ustalić|określić)"
         rf"|\b(?:kontek[sś]|dokument|tek[sś]|fragment|źródł)\w*{_NEAR} nie (?:zawiera|poda|wspomina|mówi)",
     ),
     (
         "не нет невозможно недостаточно отсутствует",
-        r"\bне (?:могу|знаю|наш[её]л|нашла|располагаю|удалось найти)\b|\b(?:нет|недостаточно|отсутствует) (?:\w+ )?(?:информаци|данных|сведений)"
+        r"\bне (?:могу|знаю|наш[её]л|нашла|располагаю|удалось найти)\b"
+        r"|\b(?:нет|недостаточно|отсутствует) (?:\w+ )?(?:информаци|данных|сведений)"
         r"|\bневозможно (?:ответить|определить)"
-        rf"|\b(?:контекст|документ|текст|отрывк|фрагмент|источник)\w*{_NEAR} не (?:содерж|указ|упомина|говорится|сказано)",
+        rf"|\b(?:контекст|документ|текст|отрывк|фрагмент|источник)\w*{_NEAR} не (?:содерж|указ|упомина|говорится"
+        r"|сказано)",
     ),
 ]
 _LANGUAGES = [(frozenset(negatives.split()), re.compile(cues)) for negatives, cues in _SPACED]

@@ -27,11 +27,14 @@ _CONCLUSION = re.compile(r"(?:therefore|thus|so|hence|in (?:summary|conclusion|s
 _WANTS_ADVICE = re.compile(r"\W*(?:how (?!much|many)|why\b|what (?:should|can|do|happens)|can i\b|should i\b)", re.I)
 _PART_OF_QUERY = re.compile(r"\band\b|\?")
 _NO_ACCESS = re.compile(r"\b(?:access|real-time|browse|ability)\b")
+_NOTHING_MORE = re.compile(r"\bany (?:other|more|further|additional)\b")
+_SOFT = re.compile(r"\b(?:explicit|direct|not (?:\w+ )?(?:sure|certain))")
 _ON_TOPIC = 0.4  # the share of their words that a clause and the query have in common
 _FULL_ANSWER = 3  # so many facts are an answer, even in other words than the query's
 
 
 def is_refusal(answer: str, clauses: list[Clause], query: str | None) -> bool:
+    """Whichever comes first, fact or hedge, is taken for the response, unless what follows overturns it."""
     said = [clause for clause in clauses if clause.role in (Role.CLAIM, Role.REPLY)]
     if not said:
         return True
@@ -43,7 +46,9 @@ def is_refusal(answer: str, clauses: list[Clause], query: str | None) -> bool:
     reading = _Reading(answer, clauses, hedges, _facts(said, bool(_WANTS_ADVICE.match(query))), _topic(query))
     if not reading.facts:
         # A definition or a method, said first, is the answer when the hedge is about something else.
-        return hedges[0].start < said[0].start or reading.opens_with_plan() or reading.hedged() >= _ON_TOPIC or reading.is_blanket()
+        aside = reading.hedged() < _ON_TOPIC and not reading.is_blanket()
+        answered = said[0].start < hedges[0].start and (aside or _NOTHING_MORE.search(hedges[0].folded))
+        return not answered or reading.opens_with_plan() or all(roles.describes_context(c.folded) for c in said)
     if reading.answers_another_part(query):
         return False
     if reading.facts[0].start < hedges[0].start:
@@ -110,7 +115,8 @@ class _Reading:
             return False
         closing = self._closing()
         if closing and self.opens_with_plan():
-            return closing[-1].role is Role.REQUEST or self.hedged() >= _ON_TOPIC and len(self.facts) < 2 * _FULL_ANSWER
+            given_up = self.hedged() >= _ON_TOPIC and len(self.facts) < 2 * _FULL_ANSWER
+            return given_up or closing[-1].role is Role.REQUEST
         if len(self.facts) >= _FULL_ANSWER:
             return bool(closing) and closing[-1].role is Role.REQUEST and self.hedged() >= _ON_TOPIC
         stated = max(_share(fact, self.asked) for fact in self.facts)
@@ -126,6 +132,8 @@ class _Reading:
             worked_out = len(later) >= _FULL_ANSWER and roles.has_figure(fact.folded)
             if (worked_out or self._concludes(fact)) and _share(fact, self.asked) >= _ON_TOPIC:
                 return True
+        if later and roles.has_figure(later[0].folded) and all(_SOFT.search(hedge.folded) for hedge in self.hedges):
+            return True
         if self.is_blanket() or not later:
             return False
         stated = max(_share(fact, self.asked) for fact in later)
@@ -142,8 +150,7 @@ class _Reading:
         return any(not _topic(hedge.folded) or _NO_ACCESS.search(hedge.folded) for hedge in self.hedges)
 
     def opens_with_plan(self) -> bool:
-        opening = self.clauses[0].folded
-        return opening.startswith("to ") and roles.is_background(opening) or roles.describes_context(opening)
+        return roles.is_plan(self.clauses[0].folded)
 
     def _closing(self) -> list[Clause]:
         return [clause for clause in self.clauses if clause.role in (Role.DECLINE, Role.REQUEST)]

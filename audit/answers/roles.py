@@ -22,8 +22,11 @@ WORD = re.compile(r"[^\W_]+")
 # Not a year, a place in a list, or part of a name such as Q2 or 10-K.
 _FIGURE = re.compile(r"[$€£¥] ?\(?\d|\d ?%|(?<![\w.,-])(?!(?:19|20)\d\d\b)\d++(?:[.,]\d++)*+(?![\w-])")
 # The constants of a formula or a rule of thumb.
-_OPERAND = re.compile(r"(?:[*×÷]|\bx) ?\d{1,3}\b%?(?![.,]\d)|[ )]/ ?\d{1,3}\b|\b\d{1,3} ?[*×]|\b(?:multipl|divid)\w+ [^\d.]{0,40}\d{1,3}\b"
-    r"|\b(?:above|below|than|be|of) [01]\b(?![.,]\d| ?%| [mbt]\w+ion)")
+_OPERAND = re.compile(
+    r"(?:[*×÷]|\bx) ?\d{1,3}\b%?(?![.,]\d)|[ )]/ ?\d{1,3}\b|\b\d{1,3} ?[*×]"
+    r"|\b(?:multipl|divid)\w+ [^\d.]{0,40}\d{1,3}\b"
+    r"|\b(?:above|below|than|be|of) [01]\b(?![.,]\d| ?%| [mbt]\w+ion)"
+)
 
 _CONTRACTIONS = (
     ("’", "'"),
@@ -40,6 +43,7 @@ _CONTRACTIONS = (
     ("here's", "here is"),
 )
 _QUOTED = re.compile(r'"[^"]{1,400}+"|“[^“”]{1,400}+”')
+_CONDITION = re.compile(r"(?:if|when|whenever|unless) [^,]++, ")  # "if the text is empty, …" is no hedge
 _REPLY = re.compile(r"(?:yes|no|oui|non|ja|nein|sí|sì|sim|não|tak|nie|да|нет)\W*$")
 _OPENER = r"(?:(?:however|but|and|so|also|otherwise|therefore|alternatively|additionally|again|overall|thus),? )?"
 _PLEASANTRY = re.compile(
@@ -48,20 +52,27 @@ _PLEASANTRY = re.compile(
     rf"|(?:my )?apologies|i apologi[sz]e|unfortunately|i am afraid|however|{hedges_abroad.APOLOGY.pattern})\b\W*+)++$"
 )
 _FILLER = re.compile(
-    rf"{_OPENER}(?:(?:i )?hope (?:this|that|these|it|you)|thanks? (?:you )?for|i apologi[sz]e|(?:i am )?sorry (?:for|about|that)"
-    r"|(?:\w+[,!] )?i (?:would|am|will|can)(?: be)? (?:\w+ )?(?:happy|glad|help|assist|guide|show|explain|try|do my best)"
+    rf"{_OPENER}(?:(?:i )?hope (?:this|that|these|it|you)|thanks? (?:you )?for|i apologi[sz]e"
+    r"|(?:i am )?sorry (?:for|about|that|to hear)"
+    r"|(?:\w+[,!] )?i (?:would|am|will|can)(?: be)? (?:\w+ )?(?:happy|glad|help|assist|guide|show|explain|try"
+    r"|do my best)"
     r"|(?:please )?(?:let me|let us|let's|feel free|do not hesitate)|(?:happy|glad) to help"
-    r"|(?:\w+[,!] )?(?:here|below) (?:is|are) (?:[\w-]+ ){0,4}?(?:summary|answer|overview|steps|how|what|list|explanation)\b[^:]*$"
+    r"|(?:\w+[,!] )?(?:here|below) (?:is|are) (?:[\w-]+ ){0,4}?(?:summary|answer|overview|steps|how|what|list"
+    r"|explanation)\b[^:]*$"
     r"|as an ai\b|i am (?:just |only )?an? (?:ai|language model)\b"
-    r"|if you (?:have|need|want|would like|require) (?:any |some )?(?:more|other|further|additional|questions)\b.*\b(?:me|i|ask)\b"
+    r"|if you (?:have|need|want|would like|require) (?:any |some )?(?:more|other|further|additional"
+    r"|questions)\b.*\b(?:me|i|ask)\b"
     r"|(?:sources?|references?|citations?|answer|summary)\W*$)"
 )
 _REQUEST = re.compile(
-    rf"{_OPENER}(?:(?:please|(?:could|can|would) you(?: please)?) (?:provide|share|give|clarify|specify|supply|paste|rephrase)"
+    rf"{_OPENER}(?:(?:please|(?:could|can|would) you(?: please)?) (?:provide|share|give|clarify|specify|supply"
+    r"|paste|rephrase)"
+    rf"\b.{{0,80}}?\b(?:{ANY_TEXT}|question|figures|numbers|me|i)\b"
     r"|(?:if|once) you (?:can |could )?(?:provide|share|give|supply|have)\b.*\bi (?:can|could|would|will)\b)"
 )
 _REFERRAL = re.compile(
-    rf"{_OPENER}(?:for (?:the )?(?:more|further|most|additional|accurate|specific|exact|latest|up-to-date)\b[^,]{{0,90}}, "
+    rf"{_OPENER}(?:for (?:the )?(?:more|further|most|additional|accurate|specific|exact|latest"
+    rf"|up-to-date)\b[^,]{{0,90}}, "
     r"(?:please|you|i|it is|see|refer|check|consult|contact|visit)\b"
     r"|(?:please |always |(?:i|we) (?:would )?(?:recommend|suggest|advise) (?:that )?(?:you )?"
     r"|you (?:may|might|should|could|can|would)(?: \w+)?(?: (?:want|wish|need) to)? "
@@ -72,8 +83,10 @@ _REFERRAL = re.compile(
 )
 _ABOUT_CONTEXT = re.compile(rf"\b{CONTEXT}\b")
 _DESCRIPTION = re.compile(
-    rf"\b{ANY_TEXT}(?: \d+)? (?:[\w-]+ ){{0,3}}?(?:(?:only|mainly|mostly|primarily|instead) \w+|discuss|deal|focus|cover"
-    r"|describe|concern|relate|pertain|talk|contain|include|provide|mention|list|consist|refer|(?:is|are) (?:about|from)"
+    rf"(?:\b{CONTEXT}|^(?:\w+, )?(?:[\w-]+ ){{0,3}}{ANY_TEXT}) (?:[\w-]+ ){{0,3}}?(?:(?:only|mainly|mostly"
+    r"|primarily|instead) \w+|discuss|deal|focus|cover"
+    r"|describe|concern|relate|pertain|talk|contain|include|provide|mention|list|consist|refer"
+    r"|(?:is|are) (?:about|from)"
     r"|(?:seem|appear)s? to|(?:is|has been|was) (?:cut|truncated|incomplete))"
     r"|^(?:\w+, )?(?:they|it) (?:only |mainly |instead )?(?:discuss|deal|focus|cover|describe|mention|talk|provide)"
 )
@@ -93,11 +106,15 @@ _METHOD = re.compile(
     r"|(?:can|would|should|will|may) (?:\w+ )?(?:be (?:found|listed|available)|provide|give you|contain))\b"
     rf"|^(?:\w+, )?(?:(?:remember )?to )?{_LOOK_UP}\b"
 )
+_PLAN = re.compile(rf"to (?:\w+ly )?{_LOOK_UP}\b")
 _GENERAL = re.compile(
-    r"\b(?:would|needs?|necessary|requires?|typically|usually|generally|in general|often|can|could|may|might|should|will"
+    r"\b(?:would|needs?|necessary|requires?|typically|usually|generally|in general|often|can|could|may|might"
+    r"|should|will"
     r"|you|your|if|without|depends?|important)\b|^(?:\w+, )?(?:to \w+|add|use|try|once|remember|i)\b"
 )
-_SUPPOSED = re.compile(r"\b(?:hypothetical|suppose|assum\w+|let's say|for (?:example|instance), if|illustrat|placeholder)")
+_SUPPOSED = re.compile(
+    r"\b(?:hypothetical|suppose|assum\w+|let's say|for (?:example|instance), if|illustrat|placeholder)"
+)
 
 
 def fold(text: str) -> str:
@@ -119,17 +136,23 @@ def of(folded: str, previous: str = "") -> Role:
         return Role.FILLER
     if _REPLY.match(folded):
         return Role.REPLY
-    if hedges.declines(folded, words):
+    main = folded[condition.end() :] if (condition := _CONDITION.match(folded)) else folded
+    if hedges.declines(main, words):
         return Role.DECLINE
-    if hedges.lacks(folded, words, "not" in words and bool(_ABOUT_CONTEXT.search(previous))):
+    if hedges.lacks(main, words, "not" in words and bool(_ABOUT_CONTEXT.search(previous))):
         return Role.LACK
     if _REQUEST.match(folded):
         return Role.REQUEST
     if folded.endswith(("?", "？")):
         return Role.FILLER
-    if (_FILLER.match(folded) or _REFERRAL.match(folded)) and not has_figure(folded):
+    if (_FILLER.match(folded) or _REFERRAL.match(folded)) and not _has_substance(folded):
         return Role.FILLER
     return Role.CLAIM
+
+
+def _has_substance(folded: str) -> bool:
+    """It opens like filler, but goes on to a figure, some code, or whatever a colon announces."""
+    return "`" in folded or has_figure(folded) or bool(WORD.search(folded.partition(": ")[2]))
 
 
 def describes_context(folded: str) -> bool:
@@ -141,6 +164,11 @@ def is_background(folded: str) -> bool:
     if has_figure(folded):
         return is_supposed(folded)
     return bool(_METHOD.search(folded) or _DEFINITION.search(folded))
+
+
+def is_plan(folded: str) -> bool:
+    """How the answer would be found, as against the answer: "to calculate the ratio, we need…"."""
+    return bool(_PLAN.match(folded))
 
 
 def is_general(folded: str) -> bool:
