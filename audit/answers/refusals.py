@@ -26,7 +26,7 @@ _NO_TOPIC = frozenset(
 _CONCLUSION = re.compile(r"(?:therefore|thus|so|hence|in (?:summary|conclusion|short)|overall|the answer is)\b", re.I)
 _WANTS_ADVICE = re.compile(r"\W*(?:how (?!much|many)|why\b|what (?:should|can|do|happens)|can i\b|should i\b)", re.I)
 _PART_OF_QUERY = re.compile(r"\band\b|\?")
-_NO_ACCESS = re.compile(r"\b(?:access|real-time|browse|ability)\b")
+_NO_ACCESS = re.compile(r"\b(?:access|real-time|browse|ability|cut off|truncated)\b")
 _NOTHING_MORE = re.compile(r"\bany (?:other|more|further|additional)\b")
 _SOFT = re.compile(r"\b(?:explicit|direct|not (?:\w+ )?(?:sure|certain))")
 _ON_TOPIC = 0.4  # the share of their words that a clause and the query have in common
@@ -102,6 +102,8 @@ class _Reading:
     def answers_another_part(self, query: str) -> bool:
         """The query asks for revenue and margin; the hedges are about one, and a fact is about the other."""
         question = query[: query.rfind("?")] if "?" in query else query
+        if question.startswith("if "):  # a premise is not asked
+            question = question.partition(",")[2]
         parts = [_topic(part) for part in _PART_OF_QUERY.split(question, maxsplit=8)]
         if len(parts) < 2 or "between" in question or self.is_blanket():
             return False
@@ -139,7 +141,9 @@ class _Reading:
         stated = max(_share(fact, self.asked) for fact in later)
         if closing:
             return self.hedged() < _ON_TOPIC <= stated
-        return self.hedged() < _ON_TOPIC or len(later) >= _FULL_ANSWER or stated > self.hedged()
+        figures = sum(roles.has_figure(fact.folded) for fact in later)
+        full = len(later) >= _FULL_ANSWER or (figures > 1 and stated >= _ON_TOPIC)
+        return full or self.hedged() < _ON_TOPIC or stated > self.hedged()
 
     def hedged(self) -> float:
         """How closely the hedges follow the query."""

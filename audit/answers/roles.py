@@ -91,7 +91,7 @@ _DESCRIPTION = re.compile(
     r"|^(?:\w+, )?(?:they|it) (?:only |mainly |instead )?(?:discuss|deal|focus|cover|describe|mention|talk|provide)"
 )
 _DEFINITION = re.compile(
-    r"\b(?:is|are) (?:an? |the )?(?:[\w-]+ ){0,3}?(?:measure|metric|ratio|indicator|term|concept)\b"
+    r"\b(?:is|are) (?!not )(?:an? |the )?(?:[\w-]+ ){0,3}?(?:measure|metric|ratio|indicator|term|concept)\b"
     r"|\b(?:is|are|be) (?:\w+ly |then )?(?:calculated|computed|defined|measured|obtained|derived|expressed|used)\b"
     r"|\b(?:refers to|measures|stands for|means|represents|formula)\b|=| / "
 )

@@ -137,6 +137,16 @@ def test_a_caveat_before_a_figure_is_no_refusal(hedge):
     assert (found.refusal, [statement.text for statement in found.statements]) == (False, ["it is 30 days."])
 
 
+def test_a_premise_is_not_a_part_of_the_query():
+    query = "If the firm closed and sold its shops, what would each owner get?"
+    assert read("I cannot tell what each owner would get. The firm has not closed.", query).refusal
+
+
+def test_figures_on_the_topic_make_an_opening_hedge_a_caveat():
+    answer = "The text does not give the planned output. Car output rises to 5 a day. Van output falls to 2 a day."
+    assert not read(answer, "What output is planned?").refusal
+
+
 def test_a_definition_answers_a_query_for_one():
     answer = "Churn is a measure of lost customers. The excerpts do not give last year's figure."
     assert texts(answer, "What is churn?") == ["Churn is a measure of lost customers."]
