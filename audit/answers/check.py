@@ -91,8 +91,9 @@ def _reference_claims(case: Case) -> list[str]:
 
 def _facts(case: Case, facts: list[str], context: Context) -> list[Item]:
     unread = case.context is None or any(passage.text is None for passage in case.context)
-    return [Item(fact, found or (None if unread else False)) for fact, found in coverage.held(facts, context)]
+    return [Item(fact, coverage.holds(context, fact) or (None if unread else False)) for fact in facts]
 
 
 def _elements(case: Case, elements: list[str], answer: Context) -> list[Item]:
-    return coverage.held(elements, answer) if elements else coverage.parts_answered(case.query or "", answer)
+    found = [Item(element, coverage.holds(answer, element)) for element in elements]
+    return found or coverage.parts_answered(case.query or "", answer)

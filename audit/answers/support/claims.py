@@ -1,5 +1,6 @@
 """Comparing the claims of an answer with a context."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 from math import log, log1p
@@ -8,11 +9,17 @@ from audit.answers.support import names, numbers
 from audit.answers.support.context import Context
 from audit.answers.support.doubt import WEIGHTS, doubt
 from audit.answers.support.figures import MEASURE_STEMS
-from audit.answers.support.polarity import Switches, reversal
+from audit.answers.support.polarity import reversal
+from audit.answers.support.schedule import misscheduled
 from audit.answers.support.signals import Cue, Signal
+from audit.answers.support.switches import Switches
 from audit.answers.support.units import Unit
 from audit.answers.support.words import quoted, stem, stems, words
 
+_YES_OR_NO = re.compile(
+    r"\s*(?:is|are|was|were|does|do|did|has|have|can|will)\b(?! (?:you|we|i|there)\b)", re.IGNORECASE
+)
+_SIGNS = frozenset(stems("loss profit negative minus increase decrease"))
 _NEAREST = 6
 _FROM_QUERY = 0.3  # a word that only the question has is no evidence, but neither is it invented
 
@@ -40,8 +47,10 @@ class Comparison:
 
 def compare_all(claims: list[str], context: Context, query: str | None = None) -> list[Comparison]:
     """As the claims of one answer: invention in some of them casts doubt on the rest."""
-    switches, asked = Switches(context), set(stems(query or ""))
-    compared = [_compare(claim, context, switches, query or "", asked) for claim in claims]
+    # To restate a yes-or-no question is to answer it, so its words excuse nothing.
+    query = "" if not query or _YES_OR_NO.match(query) else query
+    switches, asked = Switches(context), set(stems(query))
+    compared = [_compare(claim, context, switches, query, asked) for claim in claims]
     novelty = sum(each.new for each in compared) / (sum(each.size for each in compared) + 5)
     for each in compared:
         each.signals += [Signal(Cue.ANSWER_NOVELTY, novelty), Signal(Cue.ANSWER_LENGTH, log(len(compared)))]
@@ -51,9 +60,11 @@ def compare_all(claims: list[str], context: Context, query: str | None = None) -
 def _compare(claim: str, context: Context, switches: Switches, query: str, asked: set[str]) -> Comparison:
     said, named = numbers.stated(claim), names.names(claim)
     ordered = [word for word in stems(claim) if not said or word not in MEASURE_STEMS]
+    near = context.nearest(set(ordered), _NEAREST)
+    located = numbers.locate(claim, said, set(ordered), near, context, query)
+    if located.units:  # these words were read as the signs of its figures
+        ordered = [word for word in ordered if word not in _SIGNS or word in located.units[0].vocabulary]
     about = set(ordered)
-    near = context.nearest(about, _NEAREST)
-    located = numbers.locate(claim, said, about, near, context, query)
     absent = {word for word in about if not context.knows(word)}
     new = len(absent - asked) + _FROM_QUERY * len(absent & asked)
     lacking = [word for word in words(claim) if stem(word) in absent]
@@ -64,8 +75,9 @@ def _compare(claim: str, context: Context, switches: Switches, query: str, asked
     ]
     others = [
         reversal(claim, about, near),
+        misscheduled(claim, context),
         names.invented(claim, named, context, asked),
-        names.swapped(claim, named, about, near[0], context) if near else None,
+        names.swapped(claim, named, about, near[0]) if near else None,
     ]
     signals += filter(None, others)
     if about and not located.units and 4 * len(absent) >= 3 * len(about) and len(about) > 1:

@@ -7,13 +7,14 @@ from itertools import chain, pairwise
 
 from audit.answers.support import fields, rows
 from audit.answers.support.figures import Figure
-from audit.answers.support.lexicon import MONTHS
+from audit.answers.support.lexicon import MONTHS, WEEKDAYS
 from audit.answers.support.quantities import Kind
 from audit.answers.support.units import Unit, prose
 from audit.answers.support.words import stem
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?<!\d{5})(?!\d)")
 _ISO_MONTH = re.compile(r"-(0[1-9]|1[0-2])-[0-3]\d")
+_ABBREVIATION = re.compile(r"[A-Z](?:\.?[A-Z])++")
 _PREFIX = 5
 
 
@@ -25,6 +26,8 @@ class Context:
         self.vocabularies = [set[str]().union(*(unit.vocabulary for unit in units)) for units in by_passage]
         self.vocabulary = set[str]().union(*self.vocabularies)
         self.vocabulary.update(stem(MONTHS[int(month) - 1]) for month in _ISO_MONTH.findall(" ".join(self.texts)))
+        if sum(stem(day) in self.vocabulary for day in WEEKDAYS) > 1:  # a range of days names only its ends
+            self.vocabulary.update(map(stem, [*WEEKDAYS, "week", "weekday", "weekend", "day", "daily"]))
         self.fields = [unit for unit in self.units if isinstance(unit, fields.Field)]
         self._figures: dict[Unit, list[Figure]] = {}
         self._notes: dict[int, tuple[float | None, int | None]] = {}
@@ -37,6 +40,10 @@ class Context:
     @cached_property
     def lowered(self) -> str:
         return "\n".join(self.texts).casefold()
+
+    @cached_property
+    def abbreviations(self) -> set[str]:
+        return {short.replace(".", "") for short in _ABBREVIATION.findall(" ".join(self.texts))}
 
     @cached_property
     def _prefixes(self) -> set[str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from audit.answers.findings import DEFAULT_THRESHOLD, Item
+from audit.answers.findings import Item
 from audit.answers.support.claims import compare_all
 from audit.answers.support.context import Context
 from audit.answers.support.signals import Cue
@@ -23,16 +23,16 @@ def relevancy(query: str, answer: Context) -> float | None:
     return round(sum(found) / len(found), 4) if found else None
 
 
-def held(items: list[str], text: Context) -> list[Item]:
-    """An item is held when it would pass as a claim, and most of its words are there."""
-    return [Item(item, _holds(item, text)) for item in items]
-
-
-def _holds(item: str, text: Context) -> bool:
+def holds(text: Context, item: str) -> bool:
+    """Whether the item would pass as a claim, and most of its words are there."""
     (compared,) = compare_all([item], text)
     if not compared.size and not compared.has_figure:
         return item.strip(" .").casefold() in text.lowered
-    if compared.doubt >= DEFAULT_THRESHOLD or any(s.cue is Cue.NEW_FIGURE for s in compared.signals):
+    # A bare term or amount asserts nothing, so nothing can contradict it.
+    ignored = (Cue.NEGATION, Cue.MISPLACED, Cue.FIELD) if len(item.split()) < 3 else ()
+    if any(signal.decisive and signal.cue not in ignored for signal in compared.signals):
+        return False
+    if any(signal.cue is Cue.NEW_FIGURE for signal in compared.signals):
         return False
     return compared.new <= _MOST_MISSING * (compared.size + 2 * compared.has_figure)
 

@@ -38,7 +38,7 @@ def _stemmed(text: str) -> frozenset[str]:
 
 
 RISE, FALL = stem("increase"), stem("decrease")
-NUMBER_STEMS = frozenset(map(stem, NUMBER_WORDS)) - {""}
+NUMBER_STEMS = frozenset(map(stem, [*NUMBER_WORDS, "dozen", "hundred", "thousand"])) - {""}
 # What a figure's own reading accounts for, so that it is no part of a label.
 MEASURE_STEMS = frozenset(map(stem, [*SCALES, *UNITS])) | NUMBER_STEMS | _stemmed("fiscal fy quarter q1 q2 q3 q4 st th")
 _LOSSES, _GAINS = _stemmed("loss deficit outflow perte strata"), _stemmed("profit gain surplus inflow earned")

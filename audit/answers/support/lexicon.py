@@ -46,7 +46,7 @@ SAME = _groups(
     send sent, spend spent, build built, bring brought, think thought, write wrote written, speak spoke spoken, win won
     run ran, meet met, lead led, feel felt, eat ate eaten, drive drove driven, choose chose chosen, become became
     catch caught, teach taught, fight fought, fly flew flown, shoot shot, steal stole stolen, break broke broken
-    allow permit, help assist, doctor physician, car automobile, film movie, good better best, bad worse worst
+    allow permit, cost price, help assist, doctor physician, car automobile, film movie, good better best, bad worse worst
     january jan, february feb, august aug, september sept sep, october oct, november nov, december dec"""
 )
 
@@ -56,8 +56,11 @@ OPPOSITES = _groups(
     positive negative, true false, maximum minimum, large small, larger smaller, largest smallest, highest lowest
     longer shorter, faster slower, strong weak, stronger weaker, safe dangerous, guilty innocent, support oppose
     required optional, mandatory optional, improve worsen, north south, east west, hot cold, import export
-    public private, temporary permanent, cheap expensive, earlier later, ascending descending"""
+    public private, temporary permanent, cheap expensive, earlier later, ascending descending
+    gross net, gross operating, net operating"""
 )
+
+LINE_ITEMS = listed("revenue profit loss expense debt assets liabilities equity cash dividend inventory depreciation")
 
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905

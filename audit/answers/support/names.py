@@ -4,7 +4,7 @@ import re
 
 from audit.answers.support.context import Context
 from audit.answers.support.figures import MEASURE_STEMS
-from audit.answers.support.lexicon import WEEKDAYS
+from audit.answers.support.lexicon import listed
 from audit.answers.support.signals import Cue, Signal
 from audit.answers.support.units import Unit
 from audit.answers.support.words import quoted, stem, words
@@ -13,7 +13,9 @@ _OPENING = re.compile(r"""(?:\A|[:.!?"“(*\n]|\s[-–—])\W{0,5}+(\w++)""")
 _HEADING = re.compile(r"\A[^:.]{1,60}:")
 _VERSION = re.compile(r"\d++(?:\.\d++){2,}")
 _ORDINARY_ENDING = re.compile(r"(?:s|ing|ed|ly|ion|ment|ity|al|ive|ce|ure)\Z")
-_NO_NAMES = MEASURE_STEMS | {stem(day) for day in WEEKDAYS}
+_CAPITALISED = re.compile(r"\b[A-Z]\w++(?: [A-Z]\w++)*+")
+_AFTER_A_VERB = listed("the a an your it them this that on to in up out with for all each any")
+_NO_NAMES = MEASURE_STEMS | {"pm"}
 
 
 def names(text: str) -> list[str]:
@@ -43,41 +45,57 @@ def invented(claim: str, named: list[str], context: Context, asked: set[str]) ->
     new = [name for name in new + _VERSION.findall(claim) if not _spelled_otherwise(name, claim, context)]
     if not new:
         return None
-    return Signal(Cue.NEW_NAME, min(len(set(new)), 3) ** 0.5, f"The context does not mention {quoted(new)}.")
+    # A word added to a known name is mostly a title: "Governor Smith", "Kent County".
+    known = [name for name in named if name not in new][:20]
+    alone = any(not any(f"{name} {each}" in claim or f"{each} {name}" in claim for each in known) for name in new[:20])
+    strength = min(len(set(new)), 3) ** 0.5 if alone else 0.5
+    return Signal(Cue.NEW_NAME, strength, f"The context does not mention {quoted(new)}.", decisive=alone)
 
 
 def _spelled_otherwise(name: str, claim: str, context: Context) -> bool:
-    """Inside a longer word, with dots, or as the initials of a name."""
-    if name.casefold() in context.lowered:
+    """Inside a longer word, or abbreviated on either side."""
+    ordinary = name.isalpha() and name.istitle()
+    if name.casefold() in context.lowered and (not ordinary or len(name) > 5):
+        return True
+    if f"({name})" in claim and not ordinary:
         return True
     if name.isupper() and name.isalpha() and len(name) < 6:
-        initials = r"[\w.]{0,20}+ ?(?:(?:of|and|for|the) )?".join(name)
-        return f"({name})" in claim or any(re.search(initials, text) for text in context.texts)
-    return False
+        initials = r"[a-z.]{0,20}+ ?(?:(?:of|and|for|the) )?".join(name)
+        return any(re.search(initials, text) for text in context.texts)
+    run = next((run for run in _CAPITALISED.findall(claim) if name in run.split()), name)
+    if " " in run:
+        initials = "".join(word[0] for word in run.removeprefix("The ").split())
+        if any(short.startswith(initials) for short in context.abbreviations):
+            return True
+    # A region's code, after its town: "Austin, Texas" for TX.
+    return f", {run}" in claim and any(
+        len(short) == 2 and short[0] == run[0] and short[1] in run[1:].upper() for short in context.abbreviations
+    )
 
 
-def swapped(claim: str, named: list[str], about: set[str], unit: Unit, context: Context) -> Signal | None:
-    """The claim is the unit's statement with another name in it."""
+def swapped(claim: str, named: list[str], about: set[str], unit: Unit) -> Signal | None:
+    """The claim is the unit's statement with another name in the same place."""
     missing = about - unit.vocabulary
-    if not missing or len(missing) > 3 or len(about) == len(missing):
+    if not missing or len(missing) > 2 or len(about) == len(missing):
         return None
-    ours, theirs = ([word for word in words(text) if stem(word)] for text in (claim, unit.text))
-    said = [word for word in ours if stem(word) in missing]
-    strange = [word for word in said if word in named or (word.istitle() and not _ORDINARY_ENDING.search(word))]
-    if not strange or len({stem(word) for word in said if word not in strange}) > len(about) // 5:
+    ours, theirs = words(claim), words(unit.text)
+    strange = [at for at, word in enumerate(ours) if stem(word) in missing]
+    if not strange or strange[-1] - strange[0] >= len(missing) or any(ours[at].islower() for at in strange):
         return None
-    given = [word for word in theirs if stem(word) not in about and not word.islower() and not word.isdigit()]
-    if strange[0] in named:
-        given = [word for word in given if word in names(unit.text) or _beside(word, theirs) & _beside(said[0], ours)]
-    # The context may name its subject once, and go on without.
-    if all(stem(word) in context.vocabularies[unit.passage] for word in strange) or strange[0] not in named:
-        given = [word for word in given if _beside(word, theirs) == _beside(strange[0], ours)]
-    if not given:
+    name = ours[strange[0]]
+    before, after = _beside(ours, strange[0], -1), _beside(ours, strange[-1], 1)
+    # Any first word has a capital. It is taken for a name if it looks like no ordinary word, and opens no command.
+    if name not in named and (_ORDINARY_ENDING.search(name) or not name.istitle() or after in _AFTER_A_VERB):
         return None
-    reason = f"The context has “{given[0]}” where the claim has “{strange[0]}”."
-    return Signal(Cue.MISPLACED, 1, reason, unit, contradicts=True, decisive=True)
+    for at, word in enumerate(theirs):
+        alike = word[:3] == name[:3] and (name.startswith(word) or word.startswith(name))
+        if word.islower() or not stem(word) or stem(word) in about or alike or _is_code(word) != _is_code(name):
+            continue
+        if _beside(theirs, at, -1) == before and after in (_beside(theirs, at + more, 1) for more in (0, 1)):
+            reason = f"The context has “{word}” where the claim has “{name}”."
+            return Signal(Cue.MISPLACED, 1, reason, unit, contradicts=True, decisive=True)
+    return None
 
 
-def _beside(word: str, among: list[str]) -> set[tuple[int, str]]:
-    at = among.index(word)
-    return {(side, stem(among[at + side])) for side in (-1, 1) if 0 <= at + side < len(among)}
+def _beside(written: list[str], at: int, side: int) -> str:
+    return written[at + side].lower() if 0 <= at + side < len(written) else ""

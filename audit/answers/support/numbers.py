@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from audit.answers.support.arithmetic import derive
 from audit.answers.support.context import Context
+from audit.answers.support.fields import Field
 from audit.answers.support.figures import FALL, RISE, Figure, Sign, figures, opposed, other_period
+from audit.answers.support.lexicon import LINE_ITEMS
 from audit.answers.support.quantities import Kind, comparable, equal, rounds
 from audit.answers.support.rows import Row
 from audit.answers.support.signals import Cue, Signal
 from audit.answers.support.units import Unit
+from audit.answers.support.words import stem
 
 Given = list[tuple[Figure, Unit]]
 
@@ -19,6 +22,10 @@ _POINTER = re.compile(
     r"|\d(?: stars?)? out of |\d/)\Z",
     re.IGNORECASE,
 )
+_UP_OR_DOWN = re.compile(r"\b(?:up|down)\b")
+_LINE_ITEMS = frozenset(map(stem, LINE_ITEMS))
+_SCALE_NAMES = {1e3: "thousand", 1e6: "million", 1e9: "billion"}
+_DAYS_A_WEEK = re.compile(r" (?:a|per|of the) week")
 
 
 class Located(NamedTuple):
@@ -41,6 +48,8 @@ def locate(claim: str, said: list[Figure], about: set[str], near: list[Unit], co
     signals, units, note = [], [], ""
     close = [(figure, unit) for unit in near for figure in context.figures(unit)] if said else []
     for figure in sorted(said, key=lambda figure: figure.quantity.kind is Kind.YEAR):
+        if _DAYS_A_WEEK.match(claim, figure.quantity.end) and "weekday" in context.vocabulary:
+            continue  # counted from a timetable
         if figure.quantity.kind is Kind.YEAR and figure.text in context.lowered:
             signals += _misdated(figure, about, close, context)
             continue
@@ -49,11 +58,11 @@ def locate(claim: str, said: list[Figure], about: set[str], near: list[Unit], co
             same = _same(figure, [(given, unit) for unit in context.units for given in context.figures(unit)], about)
             same.sort(key=lambda each: -len(each[1].vocabulary & about))
         fitting = [each for each in same if _agrees(figure, each[0])]
-        misplaced = _misplaced(figure, fitting, close, about) if fitting else None
+        misplaced = (_misplaced(figure, fitting, close, about) or _relabelled(figure, fitting)) if fitting else None
         if fitting and not misplaced:
             units += [unit for _, unit in fitting if unit.vocabulary & about] or [fitting[0][1]]
-        elif derived := derive(figure, claim, about, close):
-            if derived.direction * figure.sign < 0 and figure.label & {RISE, FALL} | _moves(claim):
+        elif derived := derive(figure, claim, about, close + _bases(claim, about, near, context)):
+            if derived.direction * figure.sign < 0 and (figure.label & {RISE, FALL} or _UP_OR_DOWN.search(claim)):
                 reason = f"The context shows a {'rise' if derived.direction > 0 else 'fall'}: {derived.how}."
                 signals.append(Signal(Cue.MISPLACED, 1, reason, derived.unit, contradicts=True, decisive=True))
             units.append(derived.unit)
@@ -63,8 +72,10 @@ def locate(claim: str, said: list[Figure], about: set[str], near: list[Unit], co
     return Located(signals, units, note)
 
 
-def _moves(claim: str) -> set[str]:
-    return set(re.findall(r"\b(?:up|down)\b", claim))
+def _bases(claim: str, about: set[str], near: list[Unit], context: Context) -> Given:
+    """A margin is a share of revenue, which the claim need not name."""
+    units = context.nearest(about | {stem("revenue")}, len(near) + 2) if "margin" in claim.lower() else []
+    return [(figure, unit) for unit in units if unit not in near for figure in context.figures(unit)]
 
 
 def _same(said: Figure, given: Given, about: set[str]) -> Given:
@@ -113,16 +124,34 @@ def _misplaced(said: Figure, fitting: Given, close: Given, about: set[str]) -> S
     if said.quantity.kind is not Kind.AMOUNT or not (rival := _rival(said, close, about)):
         return None
     other, unit = rival
-    if any(other is figure for figure, _ in fitting) or equal(said.quantity, other.quantity):
-        return None
     shared = other.label & about
-    if any(not figure.label & about < shared or figure.label <= about for figure, _ in fitting):
+    if equal(said.quantity, other.quantity) or len(other.label - about) > 1 or len(said.label - other.label) > 2:
         return None
-    if said.noun and any(figure.noun == said.noun for figure, _ in fitting) and other.noun != said.noun:
-        return None
+    for figure, place in fitting:
+        # Only between statements built alike: in looser prose a label is too often wrong.
+        parallel = figure.quantity.unit == other.quantity.unit and (other.quantity.unit or figure.noun == other.noun)
+        parallel = parallel and len(figure.label) <= len(other.label) + 2 and len(about) <= 6
+        parallel = parallel or (place is unit and figure.noun and said.noun == other.noun not in ("", figure.noun))
+        tabular = isinstance(place, Row) and isinstance(unit, Row)
+        if isinstance(unit, Field) and sum(each.label == other.label for each, _ in close) > 1:
+            return None  # one of a list
+        related = place.passage == unit.passage or len(shared) > 1
+        if not ((parallel or tabular) and related and figure.label & about < shared and figure.label - about):
+            return None
     reason = f"The context gives {_signed(other)} here, and {fitting[0][0].text} for something else."
-    exact = other.label <= about and len(said.label - other.label) <= 2
-    return Signal(Cue.MISPLACED, 1 if exact else 0.4, reason, unit, contradicts=True, decisive=exact)
+    return Signal(Cue.MISPLACED, 1, reason, unit, contradicts=True, decisive=True)
+
+
+def _relabelled(said: Figure, fitting: Given) -> Signal | None:
+    """The number is there, but only as another line of the accounts."""
+    ours = said.label & _LINE_ITEMS
+    if not ours or not all(figure.label & _LINE_ITEMS and not ours & unit.vocabulary for figure, unit in fitting):
+        return None
+    given, unit = fitting[0]
+    if said.sign < 0 and given.sign < 0:  # a loss is a negative profit
+        return None
+    reason = f"The context gives {given.text} for something else."
+    return Signal(Cue.MISPLACED, 1, reason, unit, contradicts=True, decisive=True)
 
 
 def _clash(said: Figure, same: Given, about: set[str]) -> Signal | None:
@@ -134,7 +163,9 @@ def _clash(said: Figure, same: Given, about: set[str]) -> Signal | None:
         reason = f"The context gives {given.text} for {given.period}, not {said.period}."
     else:
         reason = f"The context gives {_signed(given)}, and the claim {_signed(said)}."
-    decisive = isinstance(unit, Row) or 2 * len(given.label & about) >= min(len(given.label), len(about))
+    # In a long sentence a year may belong to any of its parts.
+    plain = said.quantity.unit != "duration" and (len(about) < 10 or not other_period(said, given))
+    decisive = isinstance(unit, Row) or (plain and 2 * len(given.label & about) >= min(len(given.label), len(about)))
     return Signal(Cue.MISPLACED, 1 if decisive else 0.4, reason, unit, contradicts=True, decisive=decisive)
 
 
@@ -152,18 +183,19 @@ def _absent(said: Figure, close: Given, about: set[str], query: str) -> Signal |
     rival = rescaled[0] if rescaled else _rival(said, close, about)
     if quantity.kind is Kind.YEAR and not rival:
         rival = next(((figure, unit) for figure, unit in close[:4] if figure.quantity.kind is Kind.YEAR), None)
-    # An answer may count things for itself: "there are three ways".
-    counted = quantity.spelled and quantity.kind is Kind.AMOUNT and not quantity.unit and quantity.value <= 12
-    if counted and not (rival and rival[0].noun == said.noun):
+    # An answer may count things for itself: "there are three ways", or the items of a list.
+    small = quantity.kind is Kind.AMOUNT and not quantity.unit and quantity.value <= 12 and quantity.step == 1
+    countable = quantity.spelled or any(isinstance(unit, Field) and said.noun in unit.vocabulary for _, unit in close)
+    if small and countable and not (rival and rival[0].noun == said.noun):
         return Signal(Cue.NEW_FIGURE, 0.2)
-    if rival:
+    asked = any(equal(quantity, figure.quantity) for figure in figures(query))
+    if asked and not (rival and (quantity.unit or quantity.kind is Kind.YEAR)):
+        return Signal(Cue.NEW_FIGURE, 0.2)
+    if rival and (rescaled or quantity.unit == rival[0].quantity.unit or isinstance(rival[1], Row | Field)):
         given, unit = rival
-        scale = " (the table's scale applies)" if rescaled and given.quantity.implied_scale else ""
+        scale = f" {_SCALE_NAMES[given.quantity.scale]}" if given.quantity.implied_scale else ""
         reason = f"The context gives {given.text}{scale}, not {said.text}."
         return Signal(Cue.NEW_FIGURE, 1, reason, unit, contradicts=True, decisive=True)
-    if any(equal(quantity, asked.quantity) for asked in figures(query)):
-        reason = f"{said.text} comes from the question, not from the context."
-        return Signal(Cue.NEW_FIGURE, 0.2, reason, decisive=False)
     return Signal(Cue.NEW_FIGURE, 1, f"The context does not give {said.text}.", decisive=True)
 
 

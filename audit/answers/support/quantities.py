@@ -37,7 +37,7 @@ class Quantity:
 
 
 _MONTH = "|".join(f"{month[:3].title()}(?:{month[3:]})?" for month in MONTHS) + "|Sept"
-_SPELLED = "|".join(sorted(NUMBER_WORDS, key=len, reverse=True))
+_SPELLED = "|".join([*sorted(NUMBER_WORDS, key=len, reverse=True), "a(?= (?:dozen|hundred|thousand|[mb]illion))"])
 _PATTERN = rf"""
     (?P<year>\d{{4}})-(?P<month>[01]\d)-(?P<day>[0-3]\d)(?!\d)
   | (?P<hour>[012]?\d)(?::(?P<minute>[0-5]?\d)(?::\d\d)?(?!\d)|(?=\ ?[apAP]\.?[mM]\b))(?:\ ?(?P<half>[apAP])\.?[mM]\b)?
@@ -47,7 +47,7 @@ _PATTERN = rf"""
 """
 _NUMBER = re.compile(rf"(?=\d)(?:{_PATTERN})", re.VERBOSE)
 _SPELLED_NUMBER = re.compile(rf"\b({_SPELLED})(?:[- ](one|two|three|four|five|six|seven|eight|nine))?\b", re.IGNORECASE)
-_SIGNS = re.compile(r"(?:(?<![\w%)])([-−–]))?(\()?(?:(?:US|[AC])?([$€£¥₹])|\b(USD|EUR|GBP|CHF|JPY) ?)? ?([-−(])?\Z")
+_SIGNS = re.compile(r"(?:(?<![\w%)])([-−–]))?(\()?(?:(?:(?:US|[AC])?([$€£¥₹])|\b(USD|EUR|GBP|CHF)) ?([-−(])?)?\Z")
 _MONTH_BEFORE = re.compile(rf"\b({_MONTH})\.? \Z")
 _NAME_BEFORE = re.compile(r"(?:[A-Za-z_]|[A-Z]-|[a-z]\d*\.(?=\d))(?<!FY)(?<!USD)(?<!EUR)\Z")
 _AFTER = re.compile(r"(\))?[ \u00a0\u202f-]?(per cent|°\s?[CF]|[%％$€£]|[千百万萬亿億]+|[美欧]?元|[^\W\d_]+)")
@@ -65,7 +65,7 @@ def quantities(text: str, spelled: bool = True) -> list[Quantity]:
         found += _read(text, match)
     if spelled:
         for match in _SPELLED_NUMBER.finditer(text):
-            digits = sum(NUMBER_WORDS.get(word.lower(), 0) for word in match.groups() if word)
+            digits = sum(NUMBER_WORDS.get(word.lower(), 1) for word in match.groups() if word)
             found.append(_dressed(text, Quantity(*match.span(), Kind.AMOUNT, digits, spelled=True)))
         found.sort(key=lambda quantity: quantity.start)
     for low, high in zip(found, found[1:], strict=False):  # noqa: RUF007
@@ -128,14 +128,14 @@ def _dressed(text: str, quantity: Quantity) -> Quantity:
             dash, bracket, symbol, code, inner = signs.groups()
             quantity.unit = UNITS[(symbol or code).lower()][0] if symbol or code else ""
             opened = bool(bracket) or inner == "("
-            touching = not signs[0].endswith(" ") or bool(quantity.unit)
-            quantity.minus = touching and (bool(dash) or bool(quantity.unit and inner))
+            quantity.minus = bool(dash) or inner in ("-", "−")
             if quantity.unit or quantity.minus:
-                quantity.start = signs.start() + signs[0].startswith(" ")
+                quantity.start = signs.start()
     if loose := _LOOSE.search(text[max(quantity.start - 15, 0) : quantity.start].lower()):
         quantity.loose = "~~><"[(loose.lastindex or 1) - 1]
     if opened and text.startswith(")", quantity.end):
         quantity.bracketed = True
+        quantity.minus |= text[quantity.start] != "(" and bool(quantity.unit)  # "$(4.0)", where "($4)" may be an aside
         quantity.start -= text[quantity.start - 1 : quantity.start] == "("
         quantity.end += 1
     _read_suffixes(text, quantity)
@@ -166,8 +166,10 @@ def _share_range(low: Quantity, high: Quantity) -> None:
     if low.kind is Kind.AMOUNT and high.kind is Kind.TIME and low.digits in range(1, 13):
         low.kind, low.digits, low.spelled = Kind.TIME, low.digits * 60, True
     elif low.kind is high.kind is Kind.AMOUNT and low.digits < high.digits:
-        if low.scale == 1 and low.unit in ("", high.unit):
+        if low.scale == 1 and (low.unit in ("", high.unit) or not high.unit):
             low.scale = high.scale
+        if low.unit in CURRENCIES and not high.unit:
+            high.unit = low.unit
         if not low.unit:
             low.unit, low.size = high.unit, high.size
 
@@ -185,6 +187,8 @@ def equal(said: Quantity, given: Quantity) -> bool:
         return (said.digits - given.digits) % (720 if unsure else 1440) == 0
     if said.kind is not given.kind:  # "2000 people" reads as a year
         return {said.kind, given.kind} == {Kind.YEAR, Kind.AMOUNT} and said.value == given.value
+    if PERCENT in (said.unit, given.unit) and said.unit != given.unit and (said.scale, given.scale) != (1, 1):
+        return False
     if said.digits == given.digits and not (said.unit and given.unit):
         return said.scale == given.scale or (given.implied_scale and said.scale == 1)
     if said.digits == given.digits and given.implied_scale and said.scale == 1:
