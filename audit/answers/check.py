@@ -8,6 +8,7 @@ from audit.answers.support.claims import Comparison, compare_all
 from audit.answers.support.context import Context
 
 VERSION = 1  # raise it when a change should make stored findings be computed again
+_NO_CLAIM = "The answer makes no claim that can be checked."
 
 
 def check(case: Case) -> Findings:
@@ -18,7 +19,7 @@ def check(case: Case) -> Findings:
     claims, unchecked = _claims(case, read.statements, context) if said or not read.refusal else ([], None)
     expected = _reference_claims(case)
     # Hedges are left out: "the excerpts do not give the margin" does not supply the margin.
-    answer = Context(said)
+    answer = Context(["\n\n".join(said)])
     return Findings(
         refusal=read.refusal,
         hedges=read.hedges,
@@ -39,12 +40,15 @@ def _claims(case: Case, statements: list[Statement], context: Context) -> tuple[
     if unread and empty:
         return [], "The text of the context's chunks is not known."
     if not statements:
-        return [], "The answer makes no claim that can be checked."
+        return [], _NO_CLAIM
     if empty:
         return [_baseless(statement) for statement in statements], None
     said = [statement.text for statement in statements]
     compared = compare_all(said, context, case.query)
-    claims = [_claim(*pair) for pair in zip(statements, compared, strict=True)]
+    # "It is so" has nothing to look for, and must not pass for supported.
+    claims = [_claim(one, each) for one, each in zip(statements, compared, strict=True) if each.size or each.has_figure]
+    if not claims:
+        return [], _NO_CLAIM
     foreign = 3 * sum(each.new for each in compared) >= sum(each.size for each in compared)
     if foreign and languages.differ(" ".join(said), context.texts):
         return [], "The answer and the context are in different languages."

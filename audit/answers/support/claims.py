@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 from math import log, log1p
 
 from audit.answers.support import names, numbers
@@ -59,18 +58,22 @@ def compare_all(claims: list[str], context: Context, query: str | None = None) -
 
 def _compare(claim: str, context: Context, switches: Switches, query: str, asked: set[str]) -> Comparison:
     said, named = numbers.stated(claim), names.names(claim)
-    ordered = [word for word in stems(claim) if not said or word not in MEASURE_STEMS]
-    near = context.nearest(set(ordered), _NEAREST)
-    located = numbers.locate(claim, said, set(ordered), near, context, query)
+    about = set(stems(claim)) - (MEASURE_STEMS if said else frozenset())
+    near = context.nearest(about, _NEAREST)
+    located = numbers.locate(claim, said, about, near, context, query)
     if located.units:  # these words were read as the signs of its figures
-        ordered = [word for word in ordered if word not in _SIGNS or word in located.units[0].vocabulary]
-    about = set(ordered)
+        about -= _SIGNS - located.units[0].vocabulary
     absent = {word for word in about if not context.knows(word)}
     new = len(absent - asked) + _FROM_QUERY * len(absent & asked)
-    lacking = [word for word in words(claim) if stem(word) in absent]
+    lacking = [word for word in words(claim) if stem(word) in absent] if absent else []
+    # A figure that was found counts as a word that was found. The 1 keeps one word from deciding a short claim.
+    size = len(about) + min(len(located.units), 2) + 1
+    record = len(context.fields) > 3
     signals = [
+        Signal(Cue.NEW_SHARE, new / size),
+        Signal(Cue.SCATTER, min((len(about - unit.vocabulary) for unit in near), default=len(about)) / size),
+        Signal(Cue.RECORD, log1p(new) if record else 0),
         *located.signals,
-        *_overlap(ordered, absent, new, len(located.units), near, context),
         *switches.conflicts(claim),
     ]
     others = [
@@ -80,7 +83,7 @@ def _compare(claim: str, context: Context, switches: Switches, query: str, asked
         names.swapped(claim, named, about, near[0]) if near else None,
     ]
     signals += filter(None, others)
-    if about and not located.units and 4 * len(absent) >= 3 * len(about) and len(about) > 1:
+    if about and absent == about and not located.units and not (record and len(about) > 3):
         signals.append(Signal(Cue.NEW_SHARE, 0, f"The context does not mention {quoted(lacking)}.", decisive=True))
     if lacking:
         remark = f"The context has {len(about) - len(absent)} of its {len(about)} key words, but not {quoted(lacking)}."
@@ -89,22 +92,6 @@ def _compare(claim: str, context: Context, switches: Switches, query: str, asked
     evidence = next(iter(located.units + near), None)
     supporters = _supporters(about, located.units, near, context)
     return Comparison(signals, evidence, supporters, bool(said), len(about), new, f"{located.note} {remark}".strip())
-
-
-def _overlap(
-    ordered: list[str], absent: set[str], new: float, figures: int, near: list[Unit], context: Context
-) -> list[Signal]:
-    about = set(ordered)
-    pairs = set(pairwise(ordered))
-    left = about - absent - (near[0].vocabulary if near else set())
-    scattered = min((len(left - unit.vocabulary) for unit in near), default=0)
-    return [
-        Signal(Cue.NEW_WORDS, log1p(new)),
-        Signal(Cue.NEW_SHARE, new / (len(about) + min(figures, 2) + 1)),
-        Signal(Cue.NEW_PAIRS, len(pairs - context.pairs) / (len(pairs) + 1)),
-        Signal(Cue.SCATTER, log1p(scattered)),
-        Signal(Cue.RECORD, log1p(new) if len(context.fields) > 3 else 0),
-    ]
 
 
 def _supporters(about: set[str], with_figures: list[Unit], near: list[Unit], context: Context) -> list[int]:

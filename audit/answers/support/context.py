@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 
 from audit.answers.support import fields, rows
 from audit.answers.support.figures import Figure
@@ -33,11 +33,6 @@ class Context:
         self._notes: dict[int, tuple[float | None, int | None]] = {}
 
     @cached_property
-    def pairs(self) -> set[tuple[str, str]]:
-        """Stems that stand next to each other."""
-        return set(pairwise(chain.from_iterable(unit.stems for unit in self.units)))
-
-    @cached_property
     def lowered(self) -> str:
         return "\n".join(self.texts).casefold()
 
@@ -57,9 +52,9 @@ class Context:
         """The units that share most stems with a claim, best first. The rest of its passage counts a little."""
         around = [len(wanted & vocabulary) / 4 for vocabulary in self.vocabularies]
         scored = [
-            (-shared - around[unit.passage], len(unit.stems), place)
+            (-len(wanted & unit.vocabulary) - around[unit.passage], len(unit.stems), place)
             for place, unit in enumerate(self.units)
-            if (shared := len(wanted & unit.vocabulary))
+            if not wanted.isdisjoint(unit.vocabulary)
         ]
         return [self.units[place] for *_, place in sorted(scored)[:most]]
 

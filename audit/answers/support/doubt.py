@@ -6,20 +6,18 @@ from math import exp
 from audit.answers.support.signals import Cue, Signal
 
 # A logistic model, fitted by `python -m tests.benchmarks.hallucinations FOLDER --fit`.
-BIAS = -4.0
+BIAS = -2.5
 WEIGHTS = {
-    Cue.NEW_WORDS: 1.0,
-    Cue.NEW_SHARE: 2.0,
-    Cue.NEW_PAIRS: 0.5,
-    Cue.SCATTER: 0.1,
-    Cue.NEW_NAME: 1.5,
-    Cue.NEW_FIGURE: 2.0,
-    Cue.MISPLACED: 1.5,
+    Cue.NEW_SHARE: 3.7,
+    Cue.SCATTER: 1.7,
+    Cue.NEW_NAME: 2.3,
+    Cue.NEW_FIGURE: 3.5,
+    Cue.MISPLACED: 1.0,
     Cue.NEGATION: 1.0,
-    Cue.FIELD: 2.5,
-    Cue.ANSWER_NOVELTY: 1.0,
-    Cue.ANSWER_LENGTH: 0.0,
-    Cue.RECORD: -0.5,
+    Cue.FIELD: 4.0,
+    Cue.ANSWER_NOVELTY: 2.3,
+    Cue.ANSWER_LENGTH: -0.3,
+    Cue.RECORD: -0.7,
 }
 # A decisive signal lifts the scale's floor to this, so that such claims still rank among themselves.
 FLOOR = 0.5

@@ -38,14 +38,15 @@ def _stemmed(text: str) -> frozenset[str]:
 
 
 RISE, FALL = stem("increase"), stem("decrease")
-NUMBER_STEMS = frozenset(map(stem, [*NUMBER_WORDS, "dozen", "hundred", "thousand"])) - {""}
+NUMBER_STEMS = frozenset(map(stem, [*NUMBER_WORDS, "dozen", "hundred", "thousand", "million", "billion"])) - {""}
 # What a figure's own reading accounts for, so that it is no part of a label.
 MEASURE_STEMS = frozenset(map(stem, [*SCALES, *UNITS])) | NUMBER_STEMS | _stemmed("fiscal fy quarter q1 q2 q3 q4 st th")
 _LOSSES, _GAINS = _stemmed("loss deficit outflow perte strata"), _stemmed("profit gain surplus inflow earned")
 # Accounts put these in brackets, and people quote them without.
 _OUTGOINGS = _stemmed("expense cost expenditure purchase payment repayment repurchase tax dividend spending paid capex")
 _CLAUSE = re.compile(
-    r"[;，；]|,(?=\s)|\((?![\d$])|\b(?:and|but|while|whereas|et|und)\b|(?=\b(?:compared|versus|vs|against|from|to|than)\b)"
+    r"[;，；]|,(?=\s)|\((?![\d$])"
+    r"| (?:(?:and|but|while|whereas|et|und)\b|(?=(?:compared|versus|vs|against|from|to|than)\b))"
 )
 _COMPARISON = re.compile(
     r"\s*+(?:compared|versus|vs|against|from|than|to\b(?<!\Ato))|.*?\b(?:prior|previous|earlier)\b"

@@ -31,14 +31,14 @@ FRAMING_WORDS = listed(
     meanwhile mention moreover namely nearly nevertheless next nonetheless note offer otherwise overall particularly
     passage please provide question refer regarding report respectively roughly said say secondly show similarly simply
     source specifically state step stood suggest summarize summary sure table text therefore told typically ultimately
-    use usually various way"""
+    use usually various way achieve company firm generate reach"""
 )
 
 # Irregular forms and plain synonyms count as the first word of their group.
 SAME = _groups(
     """increase rise rose risen grow grew grown growth climb jump surge soar
     decrease fall fell fallen drop decline shrink shrank shrunk reduce reduction dip plunge
-    company firm business corporation, revenue sales turnover, profit income earnings, loss lose lost
+    revenue sales turnover, profit income earnings, loss lose lost
     employee staff worker workforce headcount employ, customer client patron, buy bought purchase acquire acquisition
     begin began begun start commence, end finish, big large, small little, quick fast rapid, need require
     die died death dead dying, child children kid, man men, woman women, person people individual, foot feet

@@ -21,6 +21,8 @@ _NO_NAMES = MEASURE_STEMS | {"pm"}
 def names(text: str) -> list[str]:
     """Words with a digit, an underscore, or a capital that the start of a sentence or a heading does not explain."""
     written = words(text)
+    if text[1:].islower() and all(map(str.isalpha, written)):
+        return []
     opening = set(_OPENING.findall(text))
     if heading := _HEADING.match(text):
         opening.update(words(heading[0]))

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from audit.answers.support.arithmetic import derive
 from audit.answers.support.context import Context
 from audit.answers.support.fields import Field
-from audit.answers.support.figures import FALL, RISE, Figure, Sign, figures, opposed, other_period
+from audit.answers.support.figures import FALL, NUMBER_STEMS, RISE, Figure, Sign, figures, opposed, other_period
 from audit.answers.support.lexicon import LINE_ITEMS
 from audit.answers.support.quantities import Kind, comparable, equal, rounds
 from audit.answers.support.rows import Row
 from audit.answers.support.signals import Cue, Signal
 from audit.answers.support.units import Unit
-from audit.answers.support.words import stem
+from audit.answers.support.words import stem, stems
 
 Given = list[tuple[Figure, Unit]]
 
@@ -38,7 +38,7 @@ def stated(text: str) -> list[Figure]:
     """The figures that a claim asserts."""
     return [
         figure
-        for figure in figures(text)
+        for figure in figures(text, spelled=not NUMBER_STEMS.isdisjoint(stems(text)))
         if figure.text.lower() != "one"
         and not _POINTER.search(text[max(figure.quantity.start - 30, 0) : figure.quantity.start])
     ]
@@ -55,7 +55,11 @@ def locate(claim: str, said: list[Figure], about: set[str], near: list[Unit], co
             continue
         same = _same(figure, close, about)
         if not any(_agrees(figure, given) and given.label & about for given, _ in same):
-            same = _same(figure, [(given, unit) for unit in context.units for given in context.figures(unit)], about)
+            same = _same(
+                figure,
+                [(given, unit) for unit in _anywhere(figure, about, near, context) for given in context.figures(unit)],
+                about,
+            )
             same.sort(key=lambda each: -len(each[1].vocabulary & about))
         fitting = [each for each in same if _agrees(figure, each[0])]
         misplaced = (_misplaced(figure, fitting, close, about) or _relabelled(figure, fitting)) if fitting else None
@@ -76,6 +80,19 @@ def _bases(claim: str, about: set[str], near: list[Unit], context: Context) -> G
     """A margin is a share of revenue, which the claim need not name."""
     units = context.nearest(about | {stem("revenue")}, len(near) + 2) if "margin" in claim.lower() else []
     return [(figure, unit) for unit in units if unit not in near for figure in context.figures(unit)]
+
+
+def _anywhere(said: Figure, about: set[str], near: list[Unit], context: Context) -> list[Unit]:
+    """The units that could hold the figure. Reading the numbers of all would take most of a check's time."""
+    quantity = said.quantity
+    if quantity.kind is not Kind.AMOUNT or not about:
+        return context.units
+    digits = str(int(quantity.digits))[: 1 if quantity.digits >= 1000 else 3]  # a separator may follow the first
+    return [
+        unit
+        for unit in context.units
+        if digits in unit.text or unit in near or len(about & unit.vocabulary) > 1 or NUMBER_STEMS & unit.vocabulary
+    ]
 
 
 def _same(said: Figure, given: Given, about: set[str]) -> Given:

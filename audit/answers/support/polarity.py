@@ -10,10 +10,10 @@ from audit.answers.support.units import Unit
 from audit.answers.support.words import stem, stems, words
 
 _NEGATOR = re.compile(
-    r"\b(?:not(?! (?:only|just|limited)\b)|no(?![.,-]| (?:more|less|fewer|later|matter|doubt)\b)|never|cannot|none"
+    r"(?=[acdefjklnpruwн不没沒无無未])(?:\b(?:not(?! (?:only|just|limited)\b)|no(?![.,-]| (?:more|less|fewer|later|matter|doubt)\b)|never|cannot|none"
     r"|nobody|nothing|neither|nor|without|lack(?:s|ed|ing)?|unable|fail(?:s|ed)? to|(?:refus|declin)e[sd]? to"
     r"|den(?:y|ies|ied)|exclud\w+|except|unavailable|pas|jamais|aucune?|nie|nicht|kein\w*|nunca|não|niet|не|нет)\b"
-    r"|n['’]t\b|不(?![仅但过同断少])|[没沒无無]有?|未(?!来)",
+    r"|n['’]t\b|不(?![仅但过同断少])|[没沒无無]有?|未(?!来))",
     re.IGNORECASE,
 )
 # These negate after a fashion, so that a "not" on the other side may well say the same.
@@ -58,8 +58,9 @@ def reversal(claim: str, about: set[str], near: list[Unit]) -> Signal | None:
     near = [unit for unit in near[:3] if not (isinstance(unit, Field) and unit.state)]
     if not near or 2 * (best := len(about & near[0].vocabulary)) < len(about):
         return None
-    found = [_against(claim, about, unit) for unit in near if len(about & unit.vocabulary) >= best]
-    return found[0] if all(found) else None
+    found = _against(claim, about, near[0])
+    as_near = (unit for unit in near[1:] if len(about & unit.vocabulary) >= best)
+    return found if found and all(_against(claim, about, unit) for unit in as_near) else None
 
 
 def _against(claim: str, about: set[str], unit: Unit) -> Signal | None:
@@ -115,7 +116,7 @@ def _signal(reason: str, unit: Unit) -> Signal:
 
 
 def _opposite(said: set[str], given: set[str], text: str) -> tuple[str, str] | None:
-    if not said:
+    if not said or not given:
         return None
     pairs = {(one, other) for one in said & _OPPOSABLE for other in given & _OPPOSABLE} & _OPPOSITES
     for word, root in _PREFIXED.findall(text):

@@ -46,7 +46,9 @@ _PATTERN = rf"""
         |\d{{1,30}}+)(?:\.\d{{1,12}}+|(?<!,\d{{3}}),\d\d?(?![\d,])|/[2-8](?![\d/]))?)(?P<more>(?:\.\d++)++|\d++)?
 """
 _NUMBER = re.compile(rf"(?=\d)(?:{_PATTERN})", re.VERBOSE)
-_SPELLED_NUMBER = re.compile(rf"\b({_SPELLED})(?:[- ](one|two|three|four|five|six|seven|eight|nine))?\b", re.IGNORECASE)
+_SPELLED_NUMBER = re.compile(
+    rf"\b(?=[aefnostz])({_SPELLED})(?:[- ](one|two|three|four|five|six|seven|eight|nine))?\b", re.IGNORECASE
+)
 _SIGNS = re.compile(r"(?:(?<![\w%)])([-−–]))?(\()?(?:(?:(?:US|[AC])?([$€£¥₹])|\b(USD|EUR|GBP|CHF)) ?([-−(])?)?\Z")
 _MONTH_BEFORE = re.compile(rf"\b({_MONTH})\.? \Z")
 _NAME_BEFORE = re.compile(r"(?:[A-Za-z_]|[A-Z]-|[a-z]\d*\.(?=\d))(?<!FY)(?<!USD)(?<!EUR)\Z")

@@ -7,10 +7,8 @@ from audit.answers.support.units import Unit
 
 
 class Cue(StrEnum):
-    NEW_WORDS = auto()  # log(1 + the claim's words that the context lacks)
-    NEW_SHARE = auto()  # their share of its words
-    NEW_PAIRS = auto()  # the share of its neighbouring words that are not neighbours in the context
-    SCATTER = auto()  # log(1 + its words that the context has, but not in the two nearest units)
+    NEW_SHARE = auto()  # the share of the claim's key words that the context lacks
+    SCATTER = auto()  # the share that its nearest unit lacks
     NEW_NAME = auto()
     NEW_FIGURE = auto()
     MISPLACED = auto()  # a figure or name that the context says of something else
@@ -18,7 +16,7 @@ class Cue(StrEnum):
     FIELD = auto()  # at odds with a yes, no or null field
     ANSWER_NOVELTY = auto()  # the share of new words in the whole answer
     ANSWER_LENGTH = auto()  # log(the answer's claims)
-    RECORD = auto()  # NEW_WORDS again where the context is fields, which cannot be retold without new words
+    RECORD = auto()  # log(1 + new words) where the context is fields, which cannot be retold without some
 
 
 class Signal(NamedTuple):

@@ -22,7 +22,7 @@ class Unit:
         self.vocabulary = set(self.stems)
 
     def read_figures(self) -> list[Figure]:
-        spelled = not NUMBER_STEMS.isdisjoint(self.vocabulary) or "ne " in self.text
+        spelled = not NUMBER_STEMS.isdisjoint(self.vocabulary) or " one " in self.text or self.text.startswith("One ")
         return figures(self.text, spelled) if spelled or _DIGIT.search(self.text) else []
 
 
