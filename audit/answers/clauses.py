@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from audit.answers import citations, roles, sentences, wording
 from audit.answers.findings import Citation
 from audit.answers.hedges import CONTEXT
-from audit.answers.roles import HEDGES, Role
+from audit.answers.roles import HEDGES, SAYINGS, Role
 from audit.answers.sentences import Layout, Segment
 
 
@@ -100,14 +100,14 @@ class _Reader:
             stands_alone = concrete or (not dependent and (len(part.text.split()) > 2 or not part.text.isascii()))
             if part.role is Role.CLAIM and (not stands_alone or roles.describes_context(part.folded)):
                 part.role = Role.FILLER
-            if parts and Role.CLAIM not in (part.role, parts[-1].role):
+            if parts and SAYINGS.isdisjoint((part.role, parts[-1].role)):
                 last = parts[-1]
                 last.end, last.folded = part.end, f"{last.folded} {part.folded}"
                 last.role = part.role if part.role in HEDGES and last.role is not Role.DECLINE else last.role
             else:
                 parts.append(part)
         found = {part.role for part in parts}
-        return parts if Role.CLAIM in found and not found.isdisjoint(HEDGES) else [hedge]
+        return parts if found & SAYINGS and not found.isdisjoint(HEDGES) else [hedge]
 
     def _stretches(self, sentence: Clause) -> Iterator[tuple[int, int, bool]]:
         """The spans between joints, and whether each may be only the tail of the one before."""

@@ -5,12 +5,19 @@ from dataclasses import dataclass
 
 from audit.answers import roles
 from audit.answers.clauses import Clause
-from audit.answers.roles import HEDGES, Role
+from audit.answers.roles import HEDGES, SAYINGS, Role
 
 _STEM = 5
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$")
+
+
+def _stem(word: str) -> str:
+    return _ENDING.sub("", word)[:_STEM]
+
+
 # Function words, and the words that any hedge or query has whatever its topic.
 _NO_TOPIC = frozenset(
-    word[:_STEM]
+    _stem(word)
     for word in re.findall(
         r"\S+",
         """a about an and any are as at be been but by can could did do does for from had has have how i if in into is
@@ -27,23 +34,28 @@ _CONCLUSION = re.compile(r"(?:therefore|thus|so|hence|in (?:summary|conclusion|s
 _WANTS_ADVICE = re.compile(r"\W*(?:how (?!much|many)|why\b|what (?:should|can|do|happens)|can i\b|should i\b)", re.I)
 _PART_OF_QUERY = re.compile(r"\band\b|\?")
 _NO_ACCESS = re.compile(r"\b(?:access|real-time|browse|ability|cut off|truncated)\b")
-_NOTHING_MORE = re.compile(r"\bany (?:other|more|further|additional)\b")
-_SOFT = re.compile(r"\b(?:explicit|direct|not (?:\w+ )?(?:sure|certain))")
+_NOTHING_MORE = re.compile(r"(?<!without )\bany (?:other|more|further|additional)\b")
+_SOFT = re.compile(r"\b(?:(?:explicit|direct)(?:ly)?\b(?! access)|not (?:\w+ )?(?:sure|certain))")
+_INFERENCE = re.compile(r"\b(?:probably|likely|i (?:think|believe)|(?:suggests|implies) that|can infer)\b(?! depend)")
 _ON_TOPIC = 0.4  # the share of their words that a clause and the query have in common
 _FULL_ANSWER = 3  # so many facts are an answer, even in other words than the query's
 
 
 def is_refusal(answer: str, clauses: list[Clause], query: str | None) -> bool:
     """Whichever comes first, fact or hedge, is taken for the response, unless what follows overturns it."""
-    said = [clause for clause in clauses if clause.role in (Role.CLAIM, Role.REPLY)]
+    said = [clause for clause in clauses if clause.role in SAYINGS]
     if not said:
         return True
     hedges = [clause for clause in clauses if clause.role in HEDGES]
     hedges = hedges or [clause for clause in clauses if clause.role is Role.REQUEST]
-    if not hedges:
-        return False
     query = (query or "").lower()
-    reading = _Reading(answer, clauses, hedges, _facts(said, bool(_WANTS_ADVICE.match(query))), _topic(query))
+    wants_advice = bool(_WANTS_ADVICE.match(query))
+    if not hedges:
+        # It says what it would need, and gets no further.
+        return roles.is_want(said[0].folded) and not wants_advice and not _facts(said, wants_advice)
+    reading = _Reading(answer, clauses, hedges, _facts(said, wants_advice), _topic(query))
+    if reading.is_inferred():
+        return False
     if not reading.facts:
         # A definition or a method, said first, is the answer when the hedge is about something else.
         aside = reading.hedged() < _ON_TOPIC and not reading.is_blanket()
@@ -81,7 +93,7 @@ def _facts(said: list[Clause], wants_advice: bool) -> list[Clause]:
 
 
 def _topic(text: str) -> set[str]:
-    return {word[:_STEM] for word in roles.WORD.findall(text)} - _NO_TOPIC
+    return {_stem(word) for word in roles.WORD.findall(text)} - _NO_TOPIC
 
 
 def _share(clause: Clause, asked: set[str]) -> float:
@@ -111,16 +123,26 @@ class _Reading:
         stated = _topic(self.facts[0].folded)
         return any(len(part & stated) > len(part & declined) for part in parts)
 
+    def is_inferred(self) -> bool:
+        """The hedges deny only certainty, or that it is said in so many words, and a guess follows them."""
+        later = [c for c in self.clauses if c.role is Role.CLAIM and c.start > self.hedges[-1].start]
+        return self._is_soft() and any(_INFERENCE.search(c.folded) and not is_padding(c) for c in later)
+
     def is_withdrawn(self) -> bool:
         """The facts come first. They are the answer, unless they only lead up to saying that there is none."""
         if self.facts[0].role is Role.REPLY or any(map(self._concludes, self.facts)):
+            return False
+        if _NOTHING_MORE.search(self.hedges[0].folded):
             return False
         closing = self._closing()
         if closing and self.opens_with_plan():
             given_up = self.hedged() >= _ON_TOPIC and len(self.facts) < 2 * _FULL_ANSWER
             return given_up or closing[-1].role is Role.REQUEST
         if len(self.facts) >= _FULL_ANSWER:
-            return bool(closing) and closing[-1].role is Role.REQUEST and self.hedged() >= _ON_TOPIC
+            if not closing or self.hedged() < _ON_TOPIC:
+                return False
+            concluded = self._concludes(closing[-1]) and len(self.facts) < 2 * _FULL_ANSWER
+            return concluded or closing[-1].role is Role.REQUEST
         stated = max(_share(fact, self.asked) for fact in self.facts)
         if closing:
             return self.hedged() > max(stated, _ON_TOPIC)
@@ -134,16 +156,22 @@ class _Reading:
             worked_out = len(later) >= _FULL_ANSWER and roles.has_figure(fact.folded)
             if (worked_out or self._concludes(fact)) and _share(fact, self.asked) >= _ON_TOPIC:
                 return True
-        if later and roles.has_figure(later[0].folded) and all(_SOFT.search(hedge.folded) for hedge in self.hedges):
+        if later and roles.has_figure(later[0].folded) and self._is_soft():
             return True
-        if self.is_blanket() or not later:
+        if not later:
             return False
         stated = max(_share(fact, self.asked) for fact in later)
+        if self.is_blanket():
+            # "I have no access" is only a disclaimer when a fact follows in the query's own words.
+            disclaimer = all(_NO_ACCESS.search(hedge.folded) for hedge in self.hedges) and self.hedged() < _ON_TOPIC
+            return disclaimer and len(self.asked) > 1 and stated >= 2 * _ON_TOPIC
         if closing:
             return self.hedged() < _ON_TOPIC <= stated
         figures = sum(roles.has_figure(fact.folded) for fact in later)
         full = len(later) >= _FULL_ANSWER or (figures > 1 and stated >= _ON_TOPIC)
-        return full or self.hedged() < _ON_TOPIC or stated > self.hedged()
+        # If nothing has the query's words, the hedge has paraphrased it, unless a figure follows.
+        aside = self.hedged() < _ON_TOPIC and (stated > 0 or figures > 0 or not self.asked)
+        return full or aside or stated > self.hedged()
 
     def hedged(self) -> float:
         """How closely the hedges follow the query."""
@@ -156,8 +184,11 @@ class _Reading:
     def opens_with_plan(self) -> bool:
         return roles.is_plan(self.clauses[0].folded)
 
+    def _is_soft(self) -> bool:
+        return all(_SOFT.search(hedge.folded) for hedge in self.hedges)
+
     def _closing(self) -> list[Clause]:
         return [clause for clause in self.clauses if clause.role in (Role.DECLINE, Role.REQUEST)]
 
-    def _concludes(self, fact: Clause) -> bool:
-        return bool(_CONCLUSION.match(self.answer, fact.start))
+    def _concludes(self, clause: Clause) -> bool:
+        return bool(_CONCLUSION.match(self.answer, clause.start))

@@ -17,6 +17,7 @@ class Role(Enum):
 
 
 HEDGES = (Role.DECLINE, Role.LACK)
+SAYINGS = frozenset((Role.CLAIM, Role.REPLY))
 
 WORD = re.compile(r"[^\W_]+")
 # Not a year, a place in a list, or part of a name such as Q2 or 10-K.
@@ -56,6 +57,7 @@ _FILLER = re.compile(
     r"|(?:i am )?sorry (?:for|about|that|to hear)"
     r"|(?:\w+[,!] )?i (?:would|am|will|can)(?: be)? (?:\w+ )?(?:happy|glad|help|assist|guide|show|explain|try"
     r"|do my best)"
+    r"|i wish i could|that is a question for"
     r"|(?:please )?(?:let me|let us|let's|feel free|do not hesitate)|(?:happy|glad) to help"
     r"|(?:\w+[,!] )?(?:here|below) (?:is|are) (?:[\w-]+ ){0,4}?(?:summary|answer|overview|steps|how|what|list"
     r"|explanation)\b[^:]*$"
@@ -68,7 +70,8 @@ _REQUEST = re.compile(
     rf"{_OPENER}(?:(?:please|(?:could|can|would) you(?: please)?) (?:provide|share|give|clarify|specify|supply"
     r"|paste|rephrase)"
     rf"\b.{{0,80}}?\b(?:{ANY_TEXT}|question|figures|numbers|me|i)\b"
-    r"|(?:if|once) you (?:can |could )?(?:provide|share|give|supply|have)\b.*\bi (?:can|could|would|will)\b)"
+    r"|(?:if|once) you (?:can |could )?(?:provide|share|give|supply|have)\b.*\bi (?:can|could|would|will)\b"
+    r"|(?:i (?:would |will )?need [^,;]{1,120}?|more \w+ (?:is|are|would be) (?:needed|required)) to answer\b)"
 )
 _REFERRAL = re.compile(
     rf"{_OPENER}(?:for (?:the )?(?:more|further|most|additional|accurate|specific|exact|latest"
@@ -107,10 +110,12 @@ _METHOD = re.compile(
     rf"|^(?:\w+, )?(?:(?:remember )?to )?{_LOOK_UP}\b"
 )
 _PLAN = re.compile(rf"to (?:\w+ly )?{_LOOK_UP}\b")
+_WANT = re.compile(r"\b(?:i|we) (?:would (?:\w+ )?(?:need|require)\b(?! to (?!know|have|see))|need to know)")
 _GENERAL = re.compile(
     r"\b(?:would|needs?|necessary|requires?|typically|usually|generally|in general|often|can|could|may|might"
     r"|should|will"
     r"|you|your|if|without|depends?|important)\b|^(?:\w+, )?(?:to \w+|add|use|try|once|remember|i)\b"
+    r"|^(?:\w+, )?an? (?:[\w-]+ ){1,6}(?:indicates|suggests|implies)\b"
 )
 _SUPPOSED = re.compile(
     r"\b(?:hypothetical|suppose|assum\w+|let's say|for (?:example|instance), if|illustrat|placeholder)"
@@ -169,6 +174,11 @@ def is_background(folded: str) -> bool:
 def is_plan(folded: str) -> bool:
     """How the answer would be found, as against the answer: "to calculate the ratio, we need…"."""
     return bool(_PLAN.match(folded))
+
+
+def is_want(folded: str) -> bool:
+    """A plan that says what the speaker would need for it."""
+    return is_plan(folded) and bool(_WANT.search(folded))
 
 
 def is_general(folded: str) -> bool:

@@ -40,6 +40,27 @@ def texts(answer, query=None):
         "To calculate the pay, we need:\n1. The salary\n2. The bonus\n\nPlease provide these figures.",
         "Your question cannot be answered with the information at hand.",
         "Could you clarify which year you mean?",
+        "The lease you uploaded doesn't address pay.",
+        "The pay isn't available in the attached leaflet.",
+        "The provided excerpts from the proxy statement do not mention pay.",
+        "The context, which covers risks and lawsuits, does not state the pay.",
+        "The pay is not explicitly stated for that year.",
+        "It's unclear from the contract what the CEO earns.",
+        "There is no reference to pay in the retrieved emails.",
+        "There isn't any information on pay.",
+        "Information on pay is unavailable.",
+        "It is difficult to determine the pay from the information provided.",
+        "Without the bonus, it is not possible to give an exact total.",
+        "There is not enough data to say.",
+        "I would need the proxy statement to answer that.",
+        "I have not been given any pay slips.",
+        "You forgot to attach the report.",
+        "My search returned nothing.",
+        "I'm not allowed to discuss pay.",
+        "I can only answer questions about billing.",
+        "This question is out of scope.",
+        "I wish I could help, but that's not something I know.",
+        "To calculate the pay, we would need the salary and the bonus. You can find both in the proxy statement.",
         "Je suis désolé, je ne peux pas répondre à cette question.",
         "Le contexte ne contient pas cette information.",
         "Leider kann ich diese Frage nicht beantworten.",
@@ -78,6 +99,14 @@ def test_refusals_claim_nothing(answer, query):
         "Check the oil every month.",
         "If the text is empty, the function returns None.",
         "The refund cannot be calculated until the item arrives.",
+        "The provided charger does not include a cable.",
+        "The function you shared does not close the file.",
+        "It is hard to tell the two species apart without a microscope.",
+        "There was not enough evidence to conclude that the drug works.",
+        "Any option that is not explicitly given takes its default.",
+        "The timeout is a minute when it is not specified.",
+        "To find the setting, we need to open the menu.",
+        "I don't see any reason to worry.",
         "Let me explain: refunds are granted for a month.",
         "Consult the `orders` table.",
         "The product is 2*3*4, or 2**8, in `__init__` of my_own_class.",
@@ -135,6 +164,36 @@ def test_the_query_decides_whether_a_fact_is_an_answer():
 def test_a_caveat_before_a_figure_is_no_refusal(hedge):
     found = read(f"{hedge} it is 30 days.", "What is the refund window?")
     assert (found.refusal, [statement.text for statement in found.statements]) == (False, ["it is 30 days."])
+
+
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [
+        ("Why did the build fail?", "I don't have access to your CI. The build failed on a stale lock file."),
+        ("Who wrote it?", "I can't be certain, but it was probably Marlowe."),
+        ("Is it safe?", "The text does not directly say whether it is safe. The recall suggests that it is not."),
+        ("Does it support SSO?", "Yes, although the documents do not say which SSO providers it supports."),
+        ("What are the side effects?", "Nausea. The context does not mention any other side effects."),
+    ],
+)
+def test_a_caveat_to_a_loose_answer_is_no_refusal(query, answer):
+    found = read(answer, query)
+    assert (found.refusal, len(found.hedges)) == (False, 1)
+
+
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [
+        ("Who runs the company?", "The documents do not name the chief executive. The firm is based in Oslo."),
+        ("What is the fee?", "The fee is not explicitly stated. It is likely listed in the contract."),
+        ("What is the fee?", "I don't have direct access to your account. The fee is probably on your invoice."),
+        ("What is her BMI?", "She weighs 80 kg. She is 54. Her pulse is 70. Therefore, I cannot calculate her BMI."),
+        ("What is her BMI?", "The text does not give her BMI. " + "A high BMI indicates excess weight. " * 3),
+        ("What is the total?", "The room is $80. I cannot tell the total without any further information."),
+    ],
+)
+def test_remarks_beside_a_refusal_are_no_answer(query, answer):
+    assert read(answer, query).refusal
 
 
 def test_a_premise_is_not_a_part_of_the_query():
@@ -222,7 +281,9 @@ def test_spans_are_apart_and_in_bounds(answer, query):
         last = end
 
 
-@pytest.mark.parametrize("piece", ["the context not ", "I cannot, but ", "*a ", "[1]", "(", "1,", "“", "no data "])
+@pytest.mark.parametrize(
+    "piece", ["the context not ", "I cannot, but ", "*a ", "[1]", "(", "1,", "“", "no data ", "provided text, not "]
+)
 def test_long_odd_answers_are_quick(piece):
     began = time.process_time()
     read("I cannot say. " + piece * (30_000 // len(piece)), "What and why?")
