@@ -7,10 +7,11 @@ from math import log, log1p
 from audit.answers.support import names, numbers
 from audit.answers.support.context import Context
 from audit.answers.support.doubt import WEIGHTS, doubt
-from audit.answers.support.figures import MEASURE_STEMS
+from audit.answers.support.figures import FALL, MEASURE_STEMS, RISE
 from audit.answers.support.polarity import reversal
 from audit.answers.support.schedule import misscheduled
 from audit.answers.support.signals import Cue, Signal
+from audit.answers.support.substitution import altered
 from audit.answers.support.switches import Switches
 from audit.answers.support.units import Unit
 from audit.answers.support.words import quoted, stem, stems, words
@@ -61,6 +62,7 @@ def _compare(claim: str, context: Context, switches: Switches, query: str, asked
     about = set(stems(claim)) - (MEASURE_STEMS if said else frozenset())
     near = context.nearest(about, _NEAREST)
     located = numbers.locate(claim, said, about, near, context, query)
+    moves = about & {RISE, FALL}
     if located.units:  # these words were read as the signs of its figures
         about -= _SIGNS - located.units[0].vocabulary
     absent = {word for word in about if not context.knows(word)}
@@ -77,7 +79,8 @@ def _compare(claim: str, context: Context, switches: Switches, query: str, asked
         *switches.conflicts(claim),
     ]
     others = [
-        reversal(claim, about, near),
+        reversal(claim, about | moves, near),
+        altered(claim, about, near[0], context) if near else None,
         misscheduled(claim, context),
         names.invented(claim, named, context, asked),
         names.swapped(claim, named, about, near[0]) if near else None,

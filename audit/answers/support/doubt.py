@@ -5,13 +5,14 @@ from math import exp
 
 from audit.answers.support.signals import Cue, Signal
 
-# A logistic model, fitted by `python -m tests.benchmarks.hallucinations FOLDER --fit`.
-BIAS = -2.5
+# A logistic model, fitted by `python -m tests.benchmarks.hallucinations FOLDER --fit`. The bias is 1.5 above the fitted
+# one, which puts the best F1 at a doubt of 0.5. MISPLACED and NEGATION are too rare there to fit, and are set.
+BIAS = -2.45
 WEIGHTS = {
-    Cue.NEW_SHARE: 3.7,
-    Cue.SCATTER: 1.7,
+    Cue.NEW_SHARE: 3.5,
+    Cue.SCATTER: 1.6,
     Cue.NEW_NAME: 2.3,
-    Cue.NEW_FIGURE: 3.5,
+    Cue.NEW_FIGURE: 3.6,
     Cue.MISPLACED: 1.0,
     Cue.NEGATION: 1.0,
     Cue.FIELD: 4.0,

@@ -30,7 +30,7 @@ class Figure:
 
     @property
     def period(self) -> str:
-        return " ".join(filter(None, (self.quarter and f"Q{self.quarter}", self.year and str(self.year))))
+        return f"{f'Q{self.quarter}' if self.quarter else ''} {self.year or ''}".strip()
 
 
 def _stemmed(text: str) -> frozenset[str]:
@@ -40,7 +40,9 @@ def _stemmed(text: str) -> frozenset[str]:
 RISE, FALL = stem("increase"), stem("decrease")
 NUMBER_STEMS = frozenset(map(stem, [*NUMBER_WORDS, "dozen", "hundred", "thousand", "million", "billion"])) - {""}
 # What a figure's own reading accounts for, so that it is no part of a label.
-MEASURE_STEMS = frozenset(map(stem, [*SCALES, *UNITS])) | NUMBER_STEMS | _stemmed("fiscal fy quarter q1 q2 q3 q4 st th")
+MEASURE_STEMS = (
+    frozenset(map(stem, [*SCALES, *UNITS])) | NUMBER_STEMS | _stemmed("fiscal fy quarter q1 q2 q3 q4 st th basis point")
+)
 _LOSSES, _GAINS = _stemmed("loss deficit outflow perte strata"), _stemmed("profit gain surplus inflow earned")
 # Accounts put these in brackets, and people quote them without.
 _OUTGOINGS = _stemmed("expense cost expenditure purchase payment repayment repurchase tax dividend spending paid capex")

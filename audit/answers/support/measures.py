@@ -29,7 +29,7 @@ CURRENCIES = {
     "CHF": "chf",
 }
 _DIMENSIONS = {
-    PERCENT: "1 % ％ percent pct percentage pp procent prozent, 0.01 bps bp",
+    PERCENT: "1 % ％ percent pct percentage pp procent prozent, 0.01 bps bp basispoint basispoints",
     "duration": """0.001 ms millisecond milliseconds, 1 sec secs second seconds, 60 min mins minute minutes,
         3600 h hr hrs hour hours, 86400 day days, 604800 week weeks, 2629800 month months, 31557600 year years yrs""",
     "mass": """1e-6 mcg µg microgram micrograms, 0.001 mg milligram milligrams, 1 g gram grams, 28.3495 oz ounce ounces,

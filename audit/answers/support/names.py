@@ -9,11 +9,12 @@ from audit.answers.support.signals import Cue, Signal
 from audit.answers.support.units import Unit
 from audit.answers.support.words import quoted, stem, words
 
-_OPENING = re.compile(r"""(?:\A|[:.!?"“(*\n]|\s[-–—])\W{0,5}+(\w++)""")
+_OPENING = re.compile(r"""(?:\A|[:!?"“(*\n]|(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!Mrs)\.|\s[-–—])\W{0,5}+(\w++)""")
 _HEADING = re.compile(r"\A[^:.]{1,60}:")
-_VERSION = re.compile(r"\d++(?:\.\d++){2,}")
+_VERSION = re.compile(r"(?<!\d)\d++(?:\.\d++){2,}")
 _ORDINARY_ENDING = re.compile(r"(?:s|ing|ed|ly|ion|ment|ity|al|ive|ce|ure)\Z")
 _CAPITALISED = re.compile(r"\b[A-Z]\w++(?: [A-Z]\w++)*+")
+_NATIONALITY = re.compile(r"(\w{4,}?)(?:ese|ian|an|ish)")
 _AFTER_A_VERB = listed("the a an your it them this that on to in up out with for all each any")
 _NO_NAMES = MEASURE_STEMS | {"pm"}
 
@@ -57,6 +58,10 @@ def invented(claim: str, named: list[str], context: Context, asked: set[str]) ->
 def _spelled_otherwise(name: str, claim: str, context: Context) -> bool:
     """Inside a longer word, or abbreviated on either side."""
     ordinary = name.isalpha() and name.istitle()
+    if not ordinary:
+        name = name.removesuffix("s")
+    elif (people := _NATIONALITY.fullmatch(name)) and any(people[1] in text for text in context.texts):
+        return True
     if name.casefold() in context.lowered and (not ordinary or len(name) > 5):
         return True
     if f"({name})" in claim and not ordinary:

@@ -11,7 +11,7 @@ from audit.answers.support.lexicon import LINE_ITEMS
 from audit.answers.support.quantities import Kind, comparable, equal, rounds
 from audit.answers.support.rows import Row
 from audit.answers.support.signals import Cue, Signal
-from audit.answers.support.units import Unit
+from audit.answers.support.units import DIGIT, Unit
 from audit.answers.support.words import stem, stems
 
 Given = list[tuple[Figure, Unit]]
@@ -24,6 +24,7 @@ _POINTER = re.compile(
 )
 _UP_OR_DOWN = re.compile(r"\b(?:up|down)\b")
 _LINE_ITEMS = frozenset(map(stem, LINE_ITEMS))
+_MOST_FIGURES = 100  # of one sentence: beyond it lies a runaway generation, which would take quadratic time
 _SCALE_NAMES = {1e3: "thousand", 1e6: "million", 1e9: "billion"}
 _DAYS_A_WEEK = re.compile(r" (?:a|per|of the) week")
 
@@ -36,9 +37,10 @@ class Located(NamedTuple):
 
 def stated(text: str) -> list[Figure]:
     """The figures that a claim asserts."""
+    spelled = not NUMBER_STEMS.isdisjoint(stems(text))
     return [
         figure
-        for figure in figures(text, spelled=not NUMBER_STEMS.isdisjoint(stems(text)))
+        for figure in (figures(text, spelled) if spelled or DIGIT.search(text) else [])
         if figure.text.lower() != "one"
         and not _POINTER.search(text[max(figure.quantity.start - 30, 0) : figure.quantity.start])
     ]
@@ -46,6 +48,10 @@ def stated(text: str) -> list[Figure]:
 
 def locate(claim: str, said: list[Figure], about: set[str], near: list[Unit], context: Context, query: str) -> Located:
     signals, units, note = [], [], ""
+    said = said[:_MOST_FIGURES]
+    if said and near:  # a unit with one stray word in common neither rivals a figure nor explains it
+        least = len(about & near[0].vocabulary) / 3
+        near = [unit for unit in near if len(about & unit.vocabulary) >= least or isinstance(unit, Row)]
     close = [(figure, unit) for unit in near for figure in context.figures(unit)] if said else []
     for figure in sorted(said, key=lambda figure: figure.quantity.kind is Kind.YEAR):
         if _DAYS_A_WEEK.match(claim, figure.quantity.end) and "weekday" in context.vocabulary:

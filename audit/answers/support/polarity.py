@@ -10,8 +10,9 @@ from audit.answers.support.units import Unit
 from audit.answers.support.words import stem, stems, words
 
 _NEGATOR = re.compile(
-    r"(?=[acdefjklnpruwн不没沒无無未])(?:\b(?:not(?! (?:only|just|limited)\b)|no(?![.,-]| (?:more|less|fewer|later|matter|doubt)\b)|never|cannot|none"
-    r"|nobody|nothing|neither|nor|without|lack(?:s|ed|ing)?|unable|fail(?:s|ed)? to|(?:refus|declin)e[sd]? to"
+    r"(?=[acdefjklnpruwн不没沒无無未])"  # the letters that can begin one: a quick first test
+    r"(?:\b(?:not(?! (?:only|just|limited)\b)|no(?![.,-]| (?:more|less|fewer|later|matter|doubt)\b)|never|cannot"
+    r"|none|nobody|nothing|neither|nor|without|lack(?:s|ed|ing)?|unable|fail(?:s|ed)? to|(?:refus|declin)e[sd]? to"
     r"|den(?:y|ies|ied)|exclud\w+|except|unavailable|pas|jamais|aucune?|nie|nicht|kein\w*|nunca|não|niet|не|нет)\b"
     r"|n['’]t\b|不(?![仅但过同断少])|[没沒无無]有?|未(?!来))",
     re.IGNORECASE,
@@ -90,14 +91,10 @@ def _denied_only_by(denying: list[Clause], others: list[Clause], other_text: str
     if _INDIRECT.search(other_text.lower()):
         return None
     for clause in [each for each in denying if each.head][:10]:
-        twin = max(others, key=lambda other: (len(other.stems & clause.stems), bool(other.denied)))
+        twin = max(others, key=lambda other: (len(other.stems & clause.stems), bool(other.denied & clause.denied)))
         shared = len(twin.stems & clause.stems)
         flipped = [word for word in clause.head if word in twin.stems]
-        if (
-            not flipped
-            or twin.denied & clause.denied
-            or shared < max(2, 0.65 * min(len(twin.stems), len(clause.stems)))
-        ):
+        if not flipped or twin.denied or shared < max(2, 0.65 * min(len(twin.stems), len(clause.stems))):
             continue
         if len(flipped) < len(clause.head) and shared < 0.6 * len(clause.stems):
             continue

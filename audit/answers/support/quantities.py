@@ -42,7 +42,8 @@ _PATTERN = rf"""
     (?P<year>\d{{4}})-(?P<month>[01]\d)-(?P<day>[0-3]\d)(?!\d)
   | (?P<hour>[012]?\d)(?::(?P<minute>[0-5]?\d)(?::\d\d)?(?!\d)|(?=\ ?[apAP]\.?[mM]\b))(?:\ ?(?P<half>[apAP])\.?[mM]\b)?
   | (?P<date>[0-3]?\d)(?:st|nd|rd|th)?\ (?:of\ )?(?P<of>{_MONTH})\b(?!\.?\ \d\d?\b)
-  | (?P<number>(?:\d{{1,3}}(?:(?:[,\u00a0\u202f]\d{{3}}|\ 000|\ \d{{3}}(?=\ (?:m[il]l|mln|[€z])))(?!\d)){{1,6}}
+  | (?P<number>\d{{1,3}}(?:\.\d{{3}}){{1,5}}(?:,\d\d?|\.\d{{3}})(?!\d|\.\d)
+        |(?:\d{{1,3}}(?:(?:[,\u00a0\u202f]\d{{3}}|\ 000|\ \d{{3}}(?=\ (?:m[il]l|mln|[€z])))(?!\d)){{1,6}}
         |\d{{1,30}}+)(?:\.\d{{1,12}}+|(?<!,\d{{3}}),\d\d?(?![\d,])|/[2-8](?![\d/]))?)(?P<more>(?:\.\d++)++|\d++)?
 """
 _NUMBER = re.compile(rf"(?=\d)(?:{_PATTERN})", re.VERBOSE)
@@ -52,7 +53,10 @@ _SPELLED_NUMBER = re.compile(
 _SIGNS = re.compile(r"(?:(?<![\w%)])([-−–]))?(\()?(?:(?:(?:US|[AC])?([$€£¥₹])|\b(USD|EUR|GBP|CHF)) ?([-−(])?)?\Z")
 _MONTH_BEFORE = re.compile(rf"\b({_MONTH})\.? \Z")
 _NAME_BEFORE = re.compile(r"(?:[A-Za-z_]|[A-Z]-|[a-z]\d*\.(?=\d))(?<!FY)(?<!USD)(?<!EUR)\Z")
-_AFTER = re.compile(r"(\))?[ \u00a0\u202f-]?(per cent|°\s?[CF]|[%％$€£]|[千百万萬亿億]+|[美欧]?元|[^\W\d_]+)")
+_VERSION_BEFORE = re.compile(r"(?:[A-Z]\w*|version) \Z")
+_AFTER = re.compile(
+    r"(\))?[ \u00a0\u202f-]?(per cent|basis points?|°\s?[CF]|[%％$€£]|[千百万萬亿億]+|[美欧]?元|[^\W\d_]+)"
+)
 _LOOSE = re.compile(
     r"(?:\b(about|around|approximately|roughly|nearly|almost|some|close to|estimated|environ|około)|([~≈约])"
     r"|\b(over|more than|at least|above|exceed\w*)|\b(under|less than|fewer than|below|up to)) ?\Z"
@@ -102,6 +106,8 @@ def _read(text: str, match: re.Match[str]) -> list[Quantity]:
     bare = not quantity.unit and quantity.scale == 1 and not quantity.minus
     if bare and len(number) == 4 and number.isdigit() and int(number) in _YEARS:
         return [Quantity(start, end, Kind.YEAR, quantity.digits)]
+    if bare and "." in number and _VERSION_BEFORE.search(before):
+        quantity.step = 0  # Python 3.1 is no rounding of Python 3.11
     return [quantity]
 
 
@@ -116,6 +122,8 @@ def _digits(number: str) -> tuple[float, float]:
     if "/" in number:
         above, below = number.replace(",", "").split("/")
         return float(above) / float(below), 0.01
+    if number.count(".") > 1 or "." in number.rpartition(",")[0]:  # 1.200,5
+        number = number.replace(".", "")
     if "," in number[-3:]:  # a decimal comma
         number = ".".join(number.rsplit(",", 1))
     return float(number.replace(",", "")), 10.0 ** -len(number.partition(".")[2])

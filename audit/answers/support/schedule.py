@@ -12,7 +12,8 @@ from audit.answers.support.words import stem
 _DAY = f"({'|'.join(WEEKDAYS)})s?"
 _SPANS = {"weekday": range(5), "weekend": range(5, 7)}
 _DAYS = re.compile(
-    rf"\b(?:{_DAY}(?: ?(?:-|–|to|through|thru|until) ?{_DAY})?|(weekday|weekend)s?|daily|every ?day|(?:seven|7) days)\b",
+    rf"\b(?:{_DAY}(?: ?(?:-|–|to|through|thru|until) ?{_DAY})?"
+    r"|(weekday|weekend)s?|daily|every ?day|(?:seven|7) days)\b",
     re.IGNORECASE,
 )
 _EXCEPTION = re.compile(r"\b(?:except|closed|but|not|vary\w*|varie\w+|extended|other)\b")

@@ -7,7 +7,7 @@ from audit.answers import sentences
 from audit.answers.support.figures import NUMBER_STEMS, Figure, figures
 from audit.answers.support.words import stems
 
-_DIGIT = re.compile(r"\d")
+DIGIT = re.compile(r"\d")
 
 
 @dataclass(eq=False)
@@ -23,7 +23,7 @@ class Unit:
 
     def read_figures(self) -> list[Figure]:
         spelled = not NUMBER_STEMS.isdisjoint(self.vocabulary) or " one " in self.text or self.text.startswith("One ")
-        return figures(self.text, spelled) if spelled or _DIGIT.search(self.text) else []
+        return figures(self.text, spelled) if spelled or DIGIT.search(self.text) else []
 
 
 def prose(passage: int, text: str, offset: int = 0) -> list[Unit]:

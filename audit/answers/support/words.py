@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from threading import Lock
 
-from Stemmer import Stemmer
+from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 from audit.answers.support.lexicon import FRAMING_WORDS, FUNCTION_WORDS, SAME
 from audit.text.terms import UNSPACED

@@ -43,6 +43,7 @@ Revenue was $1,200 million.
 - Revenue was $1,200 billion.
 - Revenue was $1.2 million.
 - Revenue was $1,200.
+- Profit was $1,200 million.
 - Revenue was €1.2 billion.
 - Revenue was $1.3 billion.
 - Revenue was more than $2 billion.
@@ -57,6 +58,7 @@ The dose is 500 mg.
 - The dose is 50 mg.
 The timeout is 120 seconds.
 + The timeout is two minutes.
++ The timeout is 2 minutes.
 - The timeout is 120 minutes.
 Acme has three segments and 25 offices.
 + Acme has 3 segments.
@@ -68,6 +70,10 @@ The margin was 12%.
 - The margin was $12.
 The repair costs $5 to 10 million.
 + The repair costs between $5 million and $10 million.
+Python 3.11 added exception groups.
+- Python 3.1 added exception groups.
+Der Umsatz betrug 1.200,5 Millionen Euro.
++ Der Umsatz betrug 1,2 Milliarden Euro.
 Install version 2.4.1 of the client.
 + Install version 2.4.1.
 - Install version 2.4.7 of the client.
@@ -124,6 +130,15 @@ Sales were 80 in 2024 and 100 in 2025.
 - Sales grew 25% in 2024.
 - Sales were 180 in 2025.
 - Costs grew 25% in 2025.
+The margin rose from 10% to 12%.
++ The margin rose by 2 percentage points.
++ The margin increased by 200 basis points.
+- The margin fell from 12% to 10%.
+Operating income decreased to $3.2 billion in fiscal 2023 from $4.0 billion in fiscal 2022.
++ Operating income fell 20% in fiscal 2023.
++ Operating income declined by $800 million.
+- Operating income increased to $3.2 billion in 2023.
+- Net income was $3.2 billion in 2023.
 Revenue rose from $80 million to $100 million.
 + Revenue rose 25%.
 + Revenue increased by $20 million.

@@ -65,6 +65,28 @@ Set `max_retries` to limit the attempts. The client then raises MB-2037.
 The café in Zürich is run by José.
 + Jose runs the cafe in Zurich.
 """
+ONE_WORD = """
+The warranty covers water damage.
+- The warranty covers fire damage.
++ The warranty includes water damage.
+The sky is blue.
+- The sky is green.
+Take the tablet before meals.
+- Take the tablet after meals.
+The deadline is in June.
+- The deadline is in May.
+The API allows at most 100 requests per minute.
++ The API rate limit is 100 requests per minute.
+- The API allows at least 100 requests per minute.
+- The API allows at most 100 requests per second.
+Acme acquired Zenith in 2020.
++ Zenith was acquired by Acme in 2020.
+- Zenith acquired Acme in 2020.
+Dr. Smith said that the vaccine is effective.
++ The vaccine works, according to Dr. Smith.
+- Dr. Jones said that the vaccine is effective.
+- The vaccine is ineffective.
+"""
 INVENTION = """
 Revenue was $9 million.
 - Revenue was $9 million. Analysts had expected a much weaker number.
@@ -121,7 +143,7 @@ ABOUT_THE_HOTEL = """
 """
 
 
-@pytest.mark.parametrize(("context", "answer", "grounded"), rows(NEGATION + NAMES + INVENTION + LANGUAGES))
+@pytest.mark.parametrize(("context", "answer", "grounded"), rows(NEGATION + NAMES + ONE_WORD + INVENTION + LANGUAGES))
 def test_short_clean_cases(context, answer, grounded):
     assert_decided(context, answer, grounded)
 
