@@ -36,7 +36,8 @@ class Row(Unit):
 
 def stated_scale(text: str) -> float | None:
     """From a note such as "(in millions)"."""
-    if note := _SCALE.search(text.lower()):
+    text = text.lower()
+    if any(map(text.__contains__, ("illions", "thousands", "000", *"$€£"))) and (note := _SCALE.search(text)):
         word = note[1] or note[2] or note[3]
         return {"m": 1e6, "000": 1e3}.get(word) or SCALES[word]
     return None

@@ -12,7 +12,9 @@ from audit.text.terms import UNSPACED
 
 # `\w` would cut words at combining accents and at the vowel signs of Indic scripts.
 _WORD = re.compile(r"[^\W\d_][\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]*+(?:-\d++)?")
-_ASCII_WORD = re.compile(r"[A-Za-z]\w*+(?:-\d++)?", re.ASCII)  # the same, and twice as fast
+_ASCII_WORD = re.compile(r"[A-Za-z]\w*+(?:-\d++)?", re.ASCII)  # the same, and faster
+# Splitting is faster still, and serves for text of letters only. Digits show up as "_".
+_SPACED = "".join(c if c.isalpha() else "_" if c.isdigit() or c == "_" else " " for c in map(chr, range(128)))
 _UNSPACED_RUN = re.compile(f"{UNSPACED.pattern}+")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 _KEY_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
@@ -44,7 +46,8 @@ def stem(word: str) -> str:
 def words(text: str) -> list[str]:
     """As they are written. Scripts without spaces give each pair of characters."""
     if text.isascii():
-        return _ASCII_WORD.findall(text)
+        spaced = text.translate(_SPACED)
+        return _ASCII_WORD.findall(text) if "_" in spaced else spaced.split()
     return _WORD.findall(_UNSPACED_RUN.sub(_pairs, text))
 
 
