@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from math import log, log1p
+from math import log1p
 
 from audit.answers.support import names, numbers
 from audit.answers.support.context import Context
@@ -20,6 +20,7 @@ _YES_OR_NO = re.compile(
     r"\s*(?:is|are|was|were|does|do|did|has|have|can|will)\b(?! (?:you|we|i|there)\b)", re.IGNORECASE
 )
 _SIGNS = frozenset(stems("loss profit negative minus increase decrease"))
+_SOURCE = re.compile(r"(?:passages?|excerpts?|article|context)\b")
 _NEAREST = 6
 _FROM_QUERY = 0.3  # a word that only the question has is no evidence, but neither is it invented
 
@@ -53,7 +54,7 @@ def compare_all(claims: list[str], context: Context, query: str | None = None) -
     compared = [_compare(claim, context, switches, query, asked) for claim in claims]
     novelty = sum(each.new for each in compared) / (sum(each.size for each in compared) + 5)
     for each in compared:
-        each.signals += [Signal(Cue.ANSWER_NOVELTY, novelty), Signal(Cue.ANSWER_LENGTH, log(len(compared)))]
+        each.signals += [Signal(Cue.ANSWER_NOVELTY, novelty), Signal(Cue.PROMINENCE, 1 / len(compared))]
     return compared
 
 
@@ -75,6 +76,7 @@ def _compare(claim: str, context: Context, switches: Switches, query: str, asked
         Signal(Cue.NEW_SHARE, new / size),
         Signal(Cue.SCATTER, min((len(about - unit.vocabulary) for unit in near), default=len(about)) / size),
         Signal(Cue.RECORD, log1p(new) if record else 0),
+        Signal(Cue.ABOUT_SOURCE, bool(_SOURCE.search(claim.lower()))),
         *located.signals,
         *switches.conflicts(claim),
     ]

@@ -7,18 +7,19 @@ from audit.answers.support.signals import Cue, Signal
 
 # A logistic model, fitted by `python -m tests.benchmarks.hallucinations FOLDER --fit`. The bias is 1.5 above the fitted
 # one, which puts the best F1 at a doubt of 0.5. MISPLACED and NEGATION are too rare there to fit, and are set.
-BIAS = -2.45
+BIAS = -3.1
 WEIGHTS = {
     Cue.NEW_SHARE: 3.5,
     Cue.SCATTER: 1.6,
-    Cue.NEW_NAME: 2.3,
-    Cue.NEW_FIGURE: 3.6,
+    Cue.NEW_NAME: 2.5,
+    Cue.NEW_FIGURE: 3.7,
     Cue.MISPLACED: 1.0,
     Cue.NEGATION: 1.0,
     Cue.FIELD: 4.0,
-    Cue.ANSWER_NOVELTY: 2.3,
-    Cue.ANSWER_LENGTH: -0.3,
-    Cue.RECORD: -0.7,
+    Cue.ANSWER_NOVELTY: 2.2,
+    Cue.PROMINENCE: 0.7,
+    Cue.ABOUT_SOURCE: -1.4,
+    Cue.RECORD: -0.8,
 }
 # A decisive signal lifts the scale's floor to this, so that such claims still rank among themselves.
 FLOOR = 0.5

@@ -15,7 +15,8 @@ class Cue(StrEnum):
     NEGATION = auto()
     FIELD = auto()  # at odds with a yes, no or null field
     ANSWER_NOVELTY = auto()  # the share of new words in the whole answer
-    ANSWER_LENGTH = auto()  # log(the answer's claims)
+    PROMINENCE = auto()  # 1 / the answer's claims: a long answer has harmless linking sentences
+    ABOUT_SOURCE = auto()  # it describes the passages, in words that they would not use of themselves
     RECORD = auto()  # log(1 + new words) where the context is fields, which cannot be retold without some
 
 
