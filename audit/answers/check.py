@@ -19,7 +19,7 @@ def check(case: Case) -> Findings:
     claims, unchecked = _claims(case, read.statements, context) if said or not read.refusal else ([], None)
     expected = _reference_claims(case)
     # Hedges are left out: "the excerpts do not give the margin" does not supply the margin.
-    answer = Context(["\n\n".join(said)])
+    answer = Context(said, split=False)
     return Findings(
         refusal=read.refusal,
         hedges=read.hedges,

@@ -18,6 +18,7 @@ from audit.answers.support.claims import compare_all
 from audit.answers.support.context import Context
 from audit.answers.support.doubt import strengths
 from audit.answers.support.signals import Cue
+from audit.answers.support.words import stems
 from tests.benchmarks.data import machine
 
 TASKS = "qa", "summary", "data2txt"
@@ -49,10 +50,12 @@ def f1_precision_recall(both, flagged, true):
 
 
 def accuracy(examples):
-    scores, truth, characters = [], [], np.zeros(3)
+    scores, counts, truth, characters = [], [], [], np.zeros(3)
     for case, key in examples:
         claims = check(case).claims
         scores.append(max((claim.doubt for claim in claims), default=0))
+        known = " ".join([case.query, *(passage.text for passage in case.context)])
+        counts.append(len(set(stems(case.answer)) - set(stems(known))))
         truth.append(key["hallucinated"])
         ours = {at for claim in claims if claim.doubt >= DEFAULT_THRESHOLD for at in range(claim.start, claim.end)}
         theirs = {at for span in key["spans"] for at in range(span["start"], span["end"])}
@@ -60,7 +63,7 @@ def accuracy(examples):
     scores, truth = np.array(scores), np.array(truth)
     flagged = scores >= DEFAULT_THRESHOLD
     answers = f1_precision_recall((flagged & truth).sum(), flagged.sum(), truth.sum())
-    return len(truth), *answers, auc(scores, truth), *f1_precision_recall(*characters)
+    return len(truth), *answers, auc(scores, truth), auc(np.array(counts), truth), *f1_precision_recall(*characters)
 
 
 def demo_cases():
@@ -147,7 +150,19 @@ def main():
         print(f"{chunks} chunks of 200 words: {answers_a_second(options.folder, chunks, count):.0f} answers a second")
     halves = HALVES[:1] if options.development else HALVES
     rows = [[task, half, *accuracy(labelled(options.folder, task, half))] for half in halves for task in TASKS]
-    columns = "task", "half", "answers", "F1", "precision", "recall", "AUC", "span F1", "span P", "span R"
+    columns = (
+        "task",
+        "half",
+        "answers",
+        "F1",
+        "precision",
+        "recall",
+        "AUC",
+        "word count AUC",
+        "span F1",
+        "span P",
+        "span R",
+    )
     print(tabulate(rows, columns, floatfmt=".3f"), demo(), sep="\n\n")
 
 

@@ -10,7 +10,7 @@ from audit.answers.support.figures import Figure
 from audit.answers.support.lexicon import MONTHS, WEEKDAYS
 from audit.answers.support.quantities import Kind
 from audit.answers.support.units import Unit, prose
-from audit.answers.support.words import stem
+from audit.answers.support.words import stem, stems
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?<!\d{5})(?!\d)")
 _ISO_MONTH = re.compile(r"-(0[1-9]|1[0-2])-[0-3]\d")
@@ -19,9 +19,13 @@ _PREFIX = 5
 
 
 class Context:
-    def __init__(self, texts: Iterable[str | None]) -> None:
+    def __init__(self, texts: Iterable[str | None], split: bool = True) -> None:
+        """Without `split`, each text is one sentence already."""
         self.texts = [text or "" for text in texts]
-        by_passage = [_units(place, text) for place, text in enumerate(self.texts)]
+        by_passage = [
+            _units(place, text) if split else [Unit(place, 0, len(text), text, stems(text))]
+            for place, text in enumerate(self.texts)
+        ]
         self.units = list(chain.from_iterable(by_passage))
         self.vocabularies = [set[str]().union(*(unit.vocabulary for unit in units)) for units in by_passage]
         self.vocabulary = set[str]().union(*self.vocabularies)

@@ -5,9 +5,9 @@ from math import exp
 
 from audit.answers.support.signals import Cue, Signal
 
-# A logistic model, fitted by `python -m tests.benchmarks.hallucinations FOLDER --fit`. The bias is 1.5 above the fitted
+# A logistic model, fitted by `python -m tests.benchmarks.hallucinations FOLDER --fit`. The bias is 1.6 above the fitted
 # one, which puts the best F1 at a doubt of 0.5. MISPLACED and NEGATION are too rare there to fit, and are set.
-BIAS = -3.1
+BIAS = -3.0
 WEIGHTS = {
     Cue.NEW_SHARE: 3.5,
     Cue.SCATTER: 1.6,

@@ -60,15 +60,12 @@ def locate(claim: str, said: list[Figure], about: set[str], near: list[Unit], co
             signals += _misdated(figure, about, close, context)
             continue
         same = _same(figure, close, about)
-        if not any(_agrees(figure, given) and given.label & about for given, _ in same):
-            same = _same(
-                figure,
-                [(given, unit) for unit in _anywhere(figure, about, near, context) for given in context.figures(unit)],
-                about,
-            )
+        fitting, misplaced = _fit(figure, same, close, about)
+        if misplaced or not fitting:
+            further = _anywhere(figure, about, near, context)
+            same = _same(figure, [(given, unit) for unit in further for given in context.figures(unit)], about)
             same.sort(key=lambda each: -len(each[1].vocabulary & about))
-        fitting = [each for each in same if _agrees(figure, each[0])]
-        misplaced = (_misplaced(figure, fitting, close, about) or _relabelled(figure, fitting)) if fitting else None
+            fitting, misplaced = _fit(figure, same, close, about)
         if fitting and not misplaced:
             units += [unit for _, unit in fitting if unit.vocabulary & about] or [fitting[0][1]]
         elif derived := derive(figure, claim, about, close + _bases(claim, about, near, context)):
@@ -80,6 +77,12 @@ def locate(claim: str, said: list[Figure], about: set[str], near: list[Unit], co
         elif signal := misplaced or _clash(figure, same, about) or _absent(figure, close, about, query):
             signals.append(signal)
     return Located(signals, units, note)
+
+
+def _fit(said: Figure, same: Given, close: Given, about: set[str]) -> tuple[Given, Signal | None]:
+    """The equal figures of the right sign and period, and why they do not count, if they are of something else."""
+    fitting = [(given, unit) for given, unit in same if not opposed(said, given) and not other_period(said, given)]
+    return fitting, (_misplaced(said, fitting, close, about) or _relabelled(said, fitting)) if fitting else None
 
 
 def _bases(claim: str, about: set[str], near: list[Unit], context: Context) -> Given:
@@ -121,10 +124,6 @@ def _unscaled_cell(said: Figure, given: Figure, unit: Unit) -> bool:
     if not isinstance(unit, Row) or given.quantity.scale != 1 or said.quantity.scale == 1:
         return False
     return any(rounds(said.quantity, given.quantity.value * scale) for scale in (1e3, 1e6))
-
-
-def _agrees(said: Figure, given: Figure) -> bool:
-    return not opposed(said, given) and not other_period(said, given)
 
 
 def _rival(said: Figure, close: Given, about: set[str]) -> tuple[Figure, Unit] | None:
