@@ -15,6 +15,7 @@ def main() -> None:
     pages = [
         st.Page("pages/start.py", title="Start", default=True),
         st.Page("pages/grade.py", title="Grade"),
+        st.Page("pages/review.py", title="Review"),
         st.Page("pages/metrics.py", title="Metrics"),
         st.Page("pages/history.py", title="History"),
         st.Page("pages/import_files.py", title="Import", url_path="import"),

@@ -1,11 +1,12 @@
 """From original labels and the judgment log to what holds now. This is the only place that decides it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from audit.records import Status
+from audit.verdicts import CHOICES
 
 UNSURE = "unsure"
 
@@ -29,6 +30,13 @@ class Entry(NamedTuple):
     reverts: int | None = None
     adjudicates: bool = False
     source: str = "browser"
+    subject: str | None = None  # on a verdict, the answer that it is about
+    target: str | None = None
+
+    @property
+    def topic(self) -> tuple[object, ...]:
+        """Within a query, a person's later entry on the same topic takes the place of their earlier one."""
+        return self.kind, self.chunk_no, self.subject, self.target
 
 
 class Original(NamedTuple):
@@ -37,29 +45,49 @@ class Original(NamedTuple):
     extra: dict[str, Any] | None = None
 
 
-@dataclass(slots=True)
-class Pair:
-    """A query and a chunk."""
+@dataclass(slots=True, kw_only=True)
+class Ballot:
+    """What people have said on one topic."""
 
-    original: Original | None = None
     votes: dict[str, Entry] = field(default_factory=dict)  # each person's latest word
     ruling: Entry | None = None
+
+    def cast(self, entry: Entry) -> None:
+        if entry.adjudicates:
+            self.ruling = entry
+        else:
+            self.votes[entry.person] = entry
 
     @property
     def deciding(self) -> list[Entry]:
         return [self.ruling] if self.ruling else [vote for vote in self.votes.values() if vote.value != UNSURE]
 
     @property
+    def divided(self) -> bool:
+        return len(self.votes) > 1 and len({entry.value for entry in self.deciding}) > 1
+
+    def lower_median(self, order: Sequence[str]) -> str | None:
+        values = sorted([str(entry.value) for entry in self.deciding], key=order.index)
+        return values[(len(values) - 1) // 2] if values else None
+
+
+@dataclass(slots=True)
+class Pair(Ballot):
+    """A query and a chunk."""
+
+    original: Original | None = None
+
+    @property
     def grade(self) -> int | None:
-        if deciding := self.deciding:
-            return int(sorted([str(entry.value) for entry in deciding])[(len(deciding) - 1) // 2])  # the lower median
+        if (self.votes or self.ruling) and (decided := self.lower_median("012")):
+            return int(decided)
         return self.original.grade if self.original else None
 
     @property
     def disputed(self) -> bool:
         """People differ, or a label that arrived after they spoke says otherwise."""
         deciding, label = self.deciding, self.original
-        if len(deciding) > 1 and len({entry.value for entry in deciding}) > 1:
+        if self.divided:
             return True
         if not (deciding and label and label.revision):
             return False
@@ -67,13 +95,14 @@ class Pair:
 
     @property
     def unsure(self) -> bool:
-        return self.ruling is None and any(vote.value == UNSURE for vote in self.votes.values())
+        """The last word is "unsure": any grade after it is the second opinion that was asked for."""
+        return self.ruling is None and bool(self.votes) and max(self.votes.values()).value == UNSURE
 
 
 class QueryState:
-    """One query's labels, marks, edits and notes."""
+    """One query's labels, verdicts, marks, edits and notes."""
 
-    __slots__ = ("_edits", "_marks", "entries", "notes", "originals", "pairs", "void")
+    __slots__ = ("_edits", "_marks", "ballots", "entries", "notes", "originals", "pairs", "void")
 
     def __init__(self, originals: Mapping[int, Original], entries: Iterable[Entry]) -> None:
         self.originals = originals
@@ -90,6 +119,7 @@ class QueryState:
     def _replay(self) -> None:
         self.pairs = {chunk_no: Pair(original) for chunk_no, original in self.originals.items()}
         self.notes: dict[tuple[int | None, str], str] = {}
+        self.ballots: dict[str, dict[tuple[str, str | None], Ballot]] = {}  # by subject, then question and target
         self._marks: list[Entry] = []
         self._edits: dict[str, Entry] = {}
         self.void: set[int] = set()
@@ -101,12 +131,10 @@ class QueryState:
                 self._apply(entry)
 
     def _apply(self, entry: Entry) -> None:
-        if entry.kind == Kind.GRADE and entry.chunk_no is not None:
-            pair = self.pairs.setdefault(entry.chunk_no, Pair())
-            if entry.adjudicates:
-                pair.ruling = entry
-            else:
-                pair.votes[entry.person] = entry
+        if entry.subject is not None:
+            self.ballots.setdefault(entry.subject, {}).setdefault((entry.kind, entry.target), Ballot()).cast(entry)
+        elif entry.kind == Kind.GRADE and entry.chunk_no is not None:
+            self.pairs.setdefault(entry.chunk_no, Pair()).cast(entry)
         elif entry.kind == Kind.NOTE:
             self.notes[entry.chunk_no, entry.person] = entry.value or ""
         elif entry.kind == Kind.STATUS:
@@ -116,6 +144,11 @@ class QueryState:
 
     def grades(self) -> dict[int, int]:
         return {chunk_no: grade for chunk_no, pair in self.pairs.items() if (grade := pair.grade) is not None}
+
+    def said(self, subject: str) -> dict[tuple[str, str | None], str]:
+        """People's verdicts on one answer, by question and target."""
+        ballots = self.ballots.get(subject, {}).items()
+        return {key: str(ballot.lower_median(CHOICES[key[0]])) for key, ballot in ballots if key[0] in CHOICES}
 
     def edited(self, kind: str, imported: str | None) -> str | None:
         """The reference answer or type that holds now."""

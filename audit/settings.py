@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from audit import limits
+from audit.answers.findings import DEFAULT_THRESHOLD
 from audit.errors import RegradeError, quoted
 
 GUIDELINE = """\
@@ -25,6 +26,9 @@ class Settings(BaseModel):
     min_grade: int = Field(default=1, ge=1, le=2, description="The lowest grade that counts as relevant.")
     score_by: Literal["chunk", "parent"] = Field(
         default="chunk", description="With parent, a chunk counts as the document that its parent_id names."
+    )
+    flag_threshold: float = Field(
+        default=DEFAULT_THRESHOLD, gt=0, le=1, description="The doubt from which the checks flag a claim."
     )
     show_metadata: tuple[str, ...] = Field(
         default=(), description="Chunk metadata that graders see, beside the source."

@@ -14,7 +14,7 @@ _LOG = JUDGMENT.c
 _ENTRY = select(
     *_LOG["judgment_no", "chunk_no", "kind", "value"],
     PERSON.c.name.label("person"),
-    *_LOG["reverts", "adjudicates", "source", "query_no", "operation_id"],
+    *_LOG["reverts", "adjudicates", "source", "subject", "target", "query_no", "operation_id"],
 ).join(PERSON)
 _DESCRIBED = JUDGMENT.join(PERSON).join(QUERY).outerjoin(CHUNK)
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, or_, select
 
 from db import bulk
 from db.bulk import Row
-from db.tables import RESULT, RUN
+from db.tables import QUERY, RESULT, RUN
 
 
 def ids_by_name(connection: Connection, dataset_id: int) -> dict[str, int]:
@@ -28,9 +28,22 @@ def results(connection: Connection, run_id: int, *names: str, numbers: Iterable[
     return list(bulk.select_in(connection, statement, RESULT.c.query_no, numbers))
 
 
+def has_answers(connection: Connection, run_id: int) -> bool:
+    statement = select(RESULT.c.query_no).where(RESULT.c.run_id == run_id, RESULT.c.answer.is_not(None))
+    return connection.execute(statement.limit(1)).first() is not None
+
+
+def worth_checking(connection: Connection, run_id: int) -> list[int]:
+    """The run's queries that have an answer, or facts that a context could cover."""
+    given = [column.is_not(None) for column in (RESULT.c.answer, QUERY.c.required_facts, QUERY.c.reference_answer)]
+    statement = select(RESULT.c.query_no).join(QUERY).where(RESULT.c.run_id == run_id, or_(*given))
+    return list(connection.scalars(statement.order_by(RESULT.c.query_no)))
+
+
 def add_results(connection: Connection, dataset_id: int, run_id: int, rows: Iterable[Mapping[str, Any]]) -> None:
     bulk.insert(connection, RESULT, rows, dataset_id=dataset_id, run_id=run_id)
 
 
 def clear(connection: Connection, run_id: int) -> None:
+    """The findings of checks stay: those of an unchanged answer still hold."""
     connection.execute(RESULT.delete().where(RESULT.c.run_id == run_id))

@@ -134,6 +134,17 @@ class Result(SQLModel, table=True):
     answer: str | None = Field(sa_type=Text)
 
 
+class AnswerCheck(SQLModel, table=True):
+    """What the built-in checks found in an answer. It can always be computed again."""
+
+    __tablename__ = "answer_check"
+
+    run_id: int = Field(foreign_key="run.id", primary_key=True)
+    query_no: int = Field(primary_key=True)
+    basis: str  # a digest of the texts that were checked, and of the checks' version
+    findings: str = Field(sa_type=Text)
+
+
 class OriginalLabel(SQLModel, table=True):
     """A grade that came with a golden set. A replaced one stays, marked with the import that replaced it."""
 
@@ -165,7 +176,9 @@ class Judgment(SQLModel, table=True):
     operation_id: str  # made by the sender, so that a resend is recognised
     query_no: int
     chunk_no: int | None
+    subject: str | None  # on a verdict: a digest of the answer and context that were read
     kind: str
+    target: str | None = Field(sa_type=Text)  # on a verdict: which span or fact
     value: str | None = Field(sa_type=Text)
     before: str | None = Field(sa_type=Text)
     reverts: int | None
@@ -188,5 +201,6 @@ QUERY = _table(Query)
 CHUNK = _table(Chunk)
 RUN = _table(Run)
 RESULT = _table(Result)
+ANSWER_CHECK = _table(AnswerCheck)
 ORIGINAL_LABEL = _table(OriginalLabel)
 JUDGMENT = _table(Judgment)

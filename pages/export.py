@@ -2,6 +2,7 @@ import re
 
 import streamlit as st
 
+from audit.formats.writers import GOLDEN_WRITERS
 from audit.workflows import exporting, status
 from audit.workflows.live import Which
 from pages.shared import frame, messages, url
@@ -11,7 +12,10 @@ FORMATS = {
     "qrels": "TREC qrels: ids and grades, for trec_eval and its kin",
     "csv": "CSV: a row for each grade, with the old grade, who changed it and their notes",
     "trec-run": "A run's rankings, as a TREC run",
+    "verdicts": "People's verdicts on answers, with their spans, as JSON Lines",
+    "verdicts-csv": "People's verdicts on answers, with their spans, as CSV",
 }
+ENDINGS = {"trec-run": "run", "verdicts": "jsonl", "verdicts-csv": "csv"}
 LABELS = {"current": "Current: with the corrections", "original": "Original: as imported"}
 MADE_AT_ONCE = 20_000  # labels or queries; a larger export waits to be asked for
 PREVIEW_LINES, PREVIEW_BYTES = 8, 3000
@@ -19,10 +23,10 @@ PREVIEW_LINES, PREVIEW_BYTES = 8, 3000
 dataset = frame.begin("Export")
 held = status.holdings(dataset)
 with st.container(horizontal=True):
-    formats = {name: title for name, title in FORMATS.items() if held.runs or name != "trec-run"}
+    formats = {name: title for name, title in FORMATS.items() if held.runs or name in GOLDEN_WRITERS}
     format_name = url.choice("Format", "format", formats, width=620)
     run = url.choice("Run", "run", held.runs, width=280) if format_name == "trec-run" else None
-    original = run is None and url.choice("Labels", "labels", LABELS, width=280) == "original"
+    original = format_name in GOLDEN_WRITERS and url.choice("Labels", "labels", LABELS, width=280) == "original"
 which: Which = "original" if original else "current"
 
 if max(held.labels, held.queries * (20 if run else 1)) <= MADE_AT_ONCE:
@@ -34,12 +38,12 @@ with st.spinner("Writing the file", show_time=True):
     file = exporting.export(dataset, format_name, which, run)
 for note in file.notes:
     messages.show(note)
-stem = re.sub(r"[^\w.-]+", "-", f"{dataset.name}-{run or which}")
+stem = re.sub(r"[^\w.-]+", "-", f"{dataset.name}-{run or (which if format_name in GOLDEN_WRITERS else 'verdicts')}")
 st.download_button(
     "Download",
     # Excel takes a CSV file for UTF-8 only after a byte-order mark.
-    b"\xef\xbb\xbf" + file.data if format_name == "csv" else file.data,
-    f"{stem}.{'run' if run else format_name}",
+    b"\xef\xbb\xbf" + file.data if format_name.endswith("csv") else file.data,
+    f"{stem}.{ENDINGS.get(format_name, format_name)}",
     type="primary",
     on_click="ignore",
     icon=":material/download:",

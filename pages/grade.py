@@ -10,25 +10,27 @@ ALL = ""
 SHOW = {"all": "All queries", "failures": "Failures", "unjudged": "Unjudged chunks", "review": "For a reviewer"}
 
 dataset = frame.begin("Grade")
-person = frame.person()
-if person is None:
-    frame.ask_name()
-    st.stop()
+person = frame.require_person()
 
+last = url.last_used(f"grade {dataset.name}")
 runs, types = status.run_names(dataset), status.query_types(dataset)
 depths = sorted({3, 5, 10, 20, 50, 100, min(dataset.settings().k, 1000)})
 style: dict[str, Any] = {"label_visibility": "collapsed", "resets": ["query"], "width": 200}
 with st.container(horizontal=True, key="filters"):
     pool = {ALL: "All runs together"} if len(runs) != 1 else {}
-    run = url.choice("Run", "run", {name: f"Run: {name}" for name in runs} | pool, **style)
-    show = url.choice("Show", "show", SHOW, **style)
-    query_type = url.choice("Query type", "type", {ALL: "All types"} | {name: name for name in types}, **style)
-    depth = url.choice("Depth", "depth", {str(n): f"Top {n} chunks" for n in depths}, "10", **style)
+    run = url.choice("Run", "run", {name: f"Run: {name}" for name in runs} | pool, last.get("run"), **style)
+    show = url.choice("Show", "show", SHOW, last.get("show"), **style)
+    query_type = url.choice(
+        "Query type", "type", {ALL: "All types"} | {name: name for name in types}, last.get("type"), **style
+    )
+    depth = url.choice("Depth", "depth", {str(n): f"Top {n} chunks" for n in depths}, last.get("depth", "10"), **style)
+last.update(run=run, show=show, type=query_type, depth=depth)
 
 browser.mount(
-    "desk",
+    "grade",
     token=passes.issue(dataset, person),
     filter={"run": run or None, "show": show, "query_type": query_type or None, "depth": int(depth)},
+    address=last,
     grades=GRADES,
     types=list(dict.fromkeys([*QUERY_TYPES, *types])),
 )

@@ -5,7 +5,7 @@ import streamlit as st
 from audit.formats import detect, values
 from audit.formats.source import Source
 from audit.merging.runs import IfExists
-from audit.workflows import demo, importing
+from audit.workflows import answers, demo, importing
 from audit.workflows.database import DEFAULT_DATASET
 from pages.shared import frame, import_views, messages
 
@@ -47,22 +47,16 @@ if not uploads:
         "json",
         wrap_lines=True,
     )
+    if answers.runs_with_answers(current):
+        import_views.verdict_upload(current)
     st.stop()
-
-bar = st.empty()
-
-
-def progress(step: str, share: float) -> None:
-    with bar.container():
-        st.text(step)
-        st.progress(min(share, 1.0))
-
 
 identity = [upload.file_id for upload in uploads], grade_map
 if st.session_state.get("read_files", [None])[0] != identity:
     scale = values.parse_grade_map(grade_map)
     sources = (Source.of_bytes(upload.name, upload.getvalue()) for upload in uploads)
-    st.session_state["read_files"] = identity, [detect.read(source, scale, progress) for source in sources]
+    with messages.progress() as progress:
+        st.session_state["read_files"] = identity, [detect.read(source, scale, progress) for source in sources]
 files = st.session_state["read_files"][1]
 target = current.database.dataset(name, may_be_new=True)
 options = importing.Options(run.strip() or None, if_exists)
@@ -70,7 +64,7 @@ options = importing.Options(run.strip() or None, if_exists)
 if st.session_state.get("import_now"):
     # In a thread of its own, since a click elsewhere stops this script at its next drawing.
     steps = [("Importing", 0.0)]
-    with ThreadPoolExecutor(1) as pool:
+    with ThreadPoolExecutor(1) as pool, messages.progress() as progress:
         job = pool.submit(importing.import_files, target, files, options, lambda *step: steps.append(step))
         while wait([job], timeout=0.2).not_done:
             progress(*steps[-1])
@@ -79,9 +73,8 @@ if st.session_state.get("import_now"):
     frame.choose_dataset(target.name)
     st.rerun()
 
-progress("Comparing with the dataset", 0.9)
-preview = importing.preview(target, files, options)
-bar.empty()
+with st.spinner("Comparing with the dataset", show_time=True):
+    preview = importing.preview(target, files, options)
 st.subheader("Preview", anchor=False)
 import_views.summary(preview)
 if not preview.changes_anything:

@@ -7,7 +7,7 @@ from audit.metrics.retrieval import DEFAULT_CUTOFFS, MEANINGS, cutoffs
 from audit.workflows import before_after, status
 from audit.workflows.before_after import BeforeAfter, Listing
 from audit.workflows.scores import Selection
-from pages.shared import charts, frame, grids, messages, score_views, url
+from pages.shared import answer_views, charts, frame, grids, messages, score_views, url
 from pages.shared.score_views import metric_name
 
 SHOW = {"all": "All queries", "failures": "Failures", "changed": "Changed by the audit"}
@@ -24,6 +24,10 @@ settings, runs = dataset.settings(), status.run_names(dataset)
 if not runs:
     messages.show("There is no run to score yet.")
     st.page_link("pages/import_files.py", label="Import what your retriever returned", icon=":material/upload:")
+    st.stop()
+
+if url.tabs("View", "view", {"retrieval": "Retrieval", "answers": "Context and answers"}) == "answers":
+    answer_views.metrics(dataset, runs)
     st.stop()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):

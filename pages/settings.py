@@ -22,6 +22,16 @@ with st.form(f"settings {dataset.name}", border=False, width=820):
         "k": k,
         "min_grade": min_grade,
         "score_by": score_by,
+        "flag_threshold": st.number_input(
+            "Flag a claim from a doubt of",
+            0.000001,
+            1.0,
+            settings.flag_threshold,
+            0.05,
+            "%.3f",
+            help=about["flag_threshold"],
+            width=260,
+        ),
         "show_metadata": st.multiselect(
             "Chunk metadata shown to graders",
             fields,

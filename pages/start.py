@@ -1,6 +1,6 @@
 import streamlit as st
 
-from audit.workflows import before_after, demo, status
+from audit.workflows import answers, before_after, demo, status
 from audit.workflows.database import Dataset
 from audit.workflows.scores import Selection
 from pages.shared import frame, grids, messages
@@ -52,9 +52,18 @@ if held.runs and held.original_labels:
         query_params={"show": "failures"},
         icon=":material/rule:",
     )
-st.page_link("pages/grade.py", label="Grade every query in turn, from where you stopped", icon=":material/keyboard:")
+st.page_link(
+    "pages/grade.py",
+    label="Grade every query in turn, from where you stopped",
+    query_params={"show": "all"},
+    icon=":material/keyboard:",
+)
 if held.queries_for_reviewer:
     label = f"Look at what waits for a reviewer ({held.queries_for_reviewer:,} of the queries)"
     st.page_link("pages/grade.py", label=label, query_params={"show": "review"}, icon=":material/flag:")
+if answers.runs_with_answers(dataset):
+    st.page_link(
+        "pages/review.py", label="Review the flagged refusals and hallucinations", icon=":material/fact_check:"
+    )
 st.page_link("pages/metrics.py", label="See how the scores have moved", icon=":material/bar_chart:")
 st.page_link("pages/export.py", label="Export the corrected golden set", icon=":material/download:")

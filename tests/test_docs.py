@@ -3,6 +3,7 @@ import re
 import pytest
 
 from audit import limits
+from audit.answers import meanings
 from audit.cli.main import regrade
 from audit.metrics.retrieval import MEANINGS
 from audit.settings import Settings
@@ -25,11 +26,12 @@ def test_every_command_and_flag_is_documented(name):
 def test_every_setting_and_metric_is_documented():
     assert [name for name in Settings.model_fields if f"`{name}`" not in page("commands.md")] == []
     assert [name for name in MEANINGS if f"`{name}" not in page("metrics.md")] == []
+    assert [name for name in meanings.MEANINGS if f"`{name}`" not in page("answers.md")] == []
 
 
 def test_every_limit_is_stated():
     values = {name: value for name, value in vars(limits).items() if name.isupper() and name != "MIB"}
-    stated = set(re.findall(r"\d[\d,]*", page("limits.md")))
+    stated = set(re.findall(r"\d+(?:,\d+)*", page("limits.md")))
     assert [
         name for name, n in values.items() if f"{n // limits.MIB if n % limits.MIB == 0 else n:,}" not in stated
     ] == []

@@ -39,6 +39,7 @@ def test_unsure_is_not_a_grade_and_waits_for_a_reviewer():
     found = state(("a", UNSURE))
     assert found.grades() == {}
     assert found.needs_reviewer("ok")
+    assert not state(("a", UNSURE), ("b", 2)).needs_reviewer("ok")
 
 
 def test_only_a_label_that_came_after_a_judgment_disputes_it():

@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from audit.cli import options
-from audit.cli.output import progress, say, show, show_json, show_table
+from audit.cli.output import progress, say, show, show_json, show_skipped, show_table
 from audit.errors import RegradeError
 
 if TYPE_CHECKING:
     from audit.merging.summary import Summary
     from audit.records import Contents
     from audit.workflows.live import Which
-
-_FILE = click.Path(path_type=Path, readable=False)
 
 
 def _read(path: Path, grade_map: str | None) -> "Contents":
@@ -28,7 +26,7 @@ def _read(path: Path, grade_map: str | None) -> "Contents":
 
 
 @click.command("import")
-@click.argument("files", nargs=-1, required=True, type=_FILE)
+@click.argument("files", nargs=-1, required=True, type=options.FILE)
 @click.option("--run", metavar="NAME", help="Name of the run in the files. Default: each file's stem.")
 @options.grade_map
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
@@ -76,20 +74,15 @@ def _show_summary(summary: "Summary", dry_run: bool) -> None:
     show()
     for name, action in summary.runs.items():
         show(f"Run {name}: {action}")
-    _show_skipped(summary.skipped)
+    show_skipped(summary.skipped)
     if dry_run or not summary.changes_anything:
         show("Dry run: nothing was changed." if dry_run else "All of this was there already: nothing was changed.")
     else:
         show(f"Imported into the dataset {summary.dataset}.")
 
 
-def _show_skipped(skipped: dict[str, int]) -> None:
-    for reason, count in skipped.items():
-        show(f"Skipped {reason}: {count:,}")
-
-
 @click.command()
-@click.argument("file", type=_FILE)
+@click.argument("file", type=options.FILE)
 @click.option("--annotator", required=True, metavar="NAME", help="Whose judgments these are.")
 @options.grade_map
 @options.as_json
@@ -108,19 +101,19 @@ def label(
         show_json(summary)
     else:
         show(f"Judgments recorded for {summary.annotator}: {summary.added:,}")
-        _show_skipped(summary.skipped)
+        show_skipped(summary.skipped)
 
 
 @click.command()
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice(["jsonl", "qrels", "csv", "trec-run"], case_sensitive=False),
-    help="Default: the ending of the output file, else jsonl. trec-run writes a run, not labels.",
+    type=click.Choice(["jsonl", "qrels", "csv", "trec-run", "verdicts", "verdicts-csv"], case_sensitive=False),
+    help="Default: the ending of the output file, else jsonl. The last three are not labels.",
 )
 @options.labels
 @options.run
-@click.option("-o", "--output", type=_FILE, help="Default: standard output.")
+@click.option("-o", "--output", type=options.FILE, help="Default: standard output.")
 @options.store
 def export(
     format_name: str | None, labels: "Which", run: str | None, output: Path | None, db: str | None, dataset: str | None
@@ -133,7 +126,9 @@ def export(
         raise RegradeError("The database is empty.", "Check --db, or import a file first.")
     if output and output.resolve() == Path(source.database.name).resolve():
         raise RegradeError("That is the database.", "Export to another file.", str(output))
-    format_name = format_name or {".csv": "csv", ".qrels": "qrels"}.get(output.suffix if output else "", "jsonl")
+    format_name = format_name or {".csv": "csv", ".qrels": "qrels"}.get(
+        output.suffix.lower() if output else "", "jsonl"
+    )
     # Made whole before any of it is written, so that a refusal leaves no half file.
     file = exporting.export(source, format_name, labels, run)
     if output is None or str(output) == "-":

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from audit.cli import files, reports, serving
+from audit.cli import answers, files, reports, serving
 from audit.cli.output import say
 from audit.errors import RegradeError
 
@@ -32,6 +32,9 @@ class _Commands(click.Group):
         reports.status,
         files.label,
         reports.metrics,
+        answers.answers,
+        answers.verdicts,
+        answers.refit,
         files.export,
         reports.settings,
     ],

@@ -42,6 +42,11 @@ def show_table(rows: Iterable[Sequence[Any]], headers: Sequence[str] = ()) -> No
     show(tabulate(cells, headers, "simple" if headers else "plain", disable_numparse=True))
 
 
+def show_skipped(skipped: dict[str, int]) -> None:
+    for reason, count in skipped.items():
+        show(f"Skipped {reason}: {count:,}")
+
+
 def progress(step: str, share: float) -> None:
     if sys.stderr.isatty():
         click.echo("\r\x1b[K" + (f"{_inert(step)} {share:.0%}" if share < 1 else ""), err=True, nl=False)

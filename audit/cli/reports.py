@@ -1,13 +1,15 @@
 """Commands that report on a dataset."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from audit.cli import options
-from audit.cli.output import say, show, show_json, show_table
+from audit.cli.answers import show_means
+from audit.cli.output import progress, say, show, show_json, show_table
 
 if TYPE_CHECKING:
+    from audit.workflows.answers import AnswerReport
     from audit.workflows.live import Which
     from audit.workflows.scores import Report
 
@@ -35,6 +37,7 @@ def status(as_json: bool, db: str | None, dataset: str | None) -> None:
 @click.option("--by", metavar="FIELD", help="Also group by query_type or a metadata field.")
 @click.option("--per-query", is_flag=True, help="Also list every query.")
 @click.option("--own-queries", is_flag=True, help="For a run that is a sample: leave out the queries that it lacks.")
+@click.option("--retrieval-only", is_flag=True, help="Skip the context and answer metrics, and their text checks.")
 @options.as_json
 @options.store
 def metrics(
@@ -45,22 +48,46 @@ def metrics(
     by: str | None,
     per_query: bool,
     own_queries: bool,
+    retrieval_only: bool,
     as_json: bool,
     db: str | None,
     dataset: str | None,
 ) -> None:
-    """Score a run's retrieval."""
+    """Score a run's retrieval, contexts and answers."""
     from audit.metrics.retrieval import cutoffs
-    from audit.workflows import scores
+    from audit.workflows import answers, scores
 
     selection = scores.Selection(run, cutoffs(k.split(",")), min_grade, own_queries, by)
-    report = scores.report(options.open_dataset(db, dataset), selection, labels, per_query=per_query)
+    source = options.open_dataset(db, dataset)
+    report = scores.report(source, selection, labels, per_query=per_query)
+    of_answers = (
+        None if retrieval_only else answers.report(source, selection, labels, per_query=per_query, progress=progress)
+    )
     if as_json:
-        show_json({name: value for name, value in vars(report).items() if value is not None})
+        show_json(_as_json(report, of_answers))
     else:
         _show_report(report, selection.ks)
+        if of_answers:
+            show_means(of_answers)
     for note in filter(None, [report.mismatch, report.undefined, *report.notes]):
         say(note)
+
+
+def _as_json(report: "Report", of_answers: "AnswerReport | None") -> dict[str, Any]:
+    """Context and answer metrics join the retrieval ones where they are defined; `answers` says why any is not."""
+    found = {name: value for name, value in vars(report).items() if value is not None}
+    if of_answers is None:
+        return found
+    means = of_answers.means
+    shown = [name for name, mean in means.items() if of_answers.tally.answers or mean.value is not None]
+    found["metrics"] = report.metrics | {name: means[name].value for name in shown}
+    for group, members in (report.by or {}).items():
+        members.metrics.update({name: of_answers.by[group][name] for name in shown})
+    if report.per_query is not None:
+        for query_id, row in of_answers.per_query.items():
+            if query_id in report.per_query or row["faithfulness"] is not None or row["answer_relevancy"] is not None:
+                found["per_query"][query_id] = report.per_query.get(query_id, {}) | {name: row[name] for name in shown}
+    return found | {"answers": vars(of_answers.tally) | {"metrics": means, "imported": of_answers.imported}}
 
 
 def _show_report(report: "Report", ks: tuple[int, ...]) -> None:

@@ -36,7 +36,7 @@ DECODER = json.JSONDecoder(
 
 def read(source: Source, grade_map: values.GradeMap, progress: Progress) -> Contents:
     builder = Builder(source.name, grade_map)
-    for line, item in _objects(source, progress):
+    for line, item in objects(source, progress):
         if not (lists := _wrapped(item)):
             builder.add(item, line)
             continue
@@ -65,7 +65,7 @@ def _wrapped(item: Any) -> list[str]:
     return [] if is_record else lists
 
 
-def _objects(source: Source, progress: Progress) -> Iterator[tuple[int, Any]]:
+def objects(source: Source, progress: Progress) -> Iterator[tuple[int, Any]]:
     """A line at a time while that works; from the first line that is no whole object, the rest as one text."""
     lines = source.lines(progress)
     streamed = False

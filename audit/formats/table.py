@@ -7,7 +7,7 @@ import json
 import re
 import tokenize
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
@@ -45,17 +45,6 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def find_header(sample: Iterable[tuple[int, str]]) -> Header | None:
-    """The first line that names two known columns, one of them a query or a chunk. Titles may stand above it."""
-    for number, line in sample:
-        # The text of a topic can list anything between its commas and spaces.
-        for separator in SEPARATORS[:1] if "\t" in line.strip() else SEPARATORS:
-            cells = _cells(line.strip("\r\n").lstrip("# "), separator)
-            if _is_header(cells, separator):
-                return Header(number, separator, cells)
-    return None
-
-
 def _is_header(cells: list[str], separator: str) -> bool:
     known = names.find(cells, {**names.QUERY, **names.PAIR, "id": ("_id",)}).keys()
     has_query = bool(known & {"query_id", "query"})
@@ -63,6 +52,19 @@ def _is_header(cells: list[str], separator: str) -> bool:
         return has_query and "chunk_id" in known and len(known) >= 3
     has_chunk = "text" in known and bool(known & {"chunk_id", "id"})
     return has_chunk or (has_query and len(known) + bool(names.suspects(cells)) >= 2)
+
+
+def find_header(
+    sample: Iterable[tuple[int, str]], accept: Callable[[list[str], str], bool] = _is_header
+) -> Header | None:
+    """The first line that names two known columns, one of them a query or a chunk. Titles may stand above it."""
+    for number, line in sample:
+        # The text of a topic can list anything between its commas and spaces.
+        for separator in SEPARATORS[:1] if "\t" in line.strip() else SEPARATORS:
+            cells = _cells(line.strip("\r\n").lstrip("# "), separator)
+            if accept(cells, separator):
+                return Header(number, separator, cells)
+    return None
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -88,6 +90,11 @@ def read(name: str, lines: trec.Lines, header: Header, grade_map: values.GradeMa
     for number, row in _ranked(name, rows) if layout.pair and "grade" not in layout.pair else rows:
         builder.add(row, number)
     return builder.finish("table")
+
+
+def named_rows(name: str, lines: trec.Lines, header: Header) -> Iterator[tuple[int, Fields]]:
+    """The rows of a table that is not one of records."""
+    return _rows(name, islice(lines, header.line, None), header, list(map(names.field_name, header.names)), Counter())
 
 
 def _columns(header: Header, layout: names.Layout) -> list[str]:
@@ -152,7 +159,7 @@ def _value(column: str, cell: str) -> Any:
     bare = cell.strip()
     if not bare:
         return None
-    if column not in (*_LISTS, "metadata", "scores") or bare[0] not in "[{":
+    if column not in (*_LISTS, "metadata", "scores", "spans", "facts") or bare[0] not in "[{":
         return cell
     try:
         try:

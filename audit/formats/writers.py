@@ -76,7 +76,7 @@ def comma_separated(queries: Iterable[GoldenQuery], min_grade: int) -> Iterator[
     """A row for each label, and one with no chunk for a query that has none."""
     of_query = ["query_type", "reference_answer", "required_facts", "expected_elements"]
     of_query += ["unanswerable", "bad_question", "metadata"]
-    yield _row(["query_id", "query", "chunk_id", "grade", *table.COMMENTARY, "text", "parent_id", *of_query])
+    yield csv_row(["query_id", "query", "chunk_id", "grade", *table.COMMENTARY, "text", "parent_id", *of_query])
     for query in queries:
         own = _query_fields(query.record)
         own["metadata"] = {**(query.record.extra or {}), **(query.record.meta or {})} or None
@@ -84,9 +84,9 @@ def comma_separated(queries: Iterable[GoldenQuery], min_grade: int) -> Iterator[
         for label in query.labels:
             remarks = label.original_grade, "; ".join(label.graded_by), label.disputed or None, "; ".join(label.notes)
             chunk = label.chunk
-            yield _row([*head, chunk.chunk_id, label.grade, *remarks, chunk.text, chunk.parent_id, *tail])
+            yield csv_row([*head, chunk.chunk_id, label.grade, *remarks, chunk.text, chunk.parent_id, *tail])
         if not query.labels:
-            yield _row([*head, *[None] * (4 + len(table.COMMENTARY)), *tail])
+            yield csv_row([*head, *[None] * (4 + len(table.COMMENTARY)), *tail])
 
 
 def trec_run(name: str, rankings: Iterable[tuple[str, Sequence[str]]]) -> Iterator[str]:
@@ -97,7 +97,7 @@ def trec_run(name: str, rankings: Iterable[tuple[str, Sequence[str]]]) -> Iterat
             yield f"{_token(query_id, first=True)} Q0 {_token(chunk_id)} {rank} {len(chunk_ids) - rank + 1} {tag}\n"
 
 
-def _row(cells: Sequence[Any]) -> str:
+def csv_row(cells: Sequence[Any]) -> str:
     line = io.StringIO()
     texts = ("" if cell is None else cell if isinstance(cell, str) else _dump(cell) for cell in cells)
     csv.writer(line).writerow(map(table.guard, texts))

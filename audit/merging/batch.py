@@ -1,6 +1,6 @@
 """The files of one command, merged and matched to a dataset's queries and chunks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from audit.errors import RegradeError, quoted
@@ -51,25 +51,36 @@ class Batch:
                 if not (chunk.chunk_id and chunk.text):
                     chunks.learn(chunk, corpus=is_corpus)
 
-    def texts_given(self, record: Record) -> set[int]:
+        # Only needed to choose between the texts of an id. The workflow adds what stored runs retrieved.
+        self.retrieved: dict[int, set[int]] = {}
+        for _, record, query in self.records if chunks.has_editions else ():
+            if record.result:
+                self.retrieved.setdefault(query.query_no, set()).update(self.texts_given(record))
+
+    def texts_given(self, record: Record) -> list[int]:
         """The chunks whose id and text a record gives. Its bare ids mean those texts."""
-        return {self._learned[id(each)].chunk_no for each in mentions_of(record) if id(each) in self._learned}
+        return [self._learned[id(each)].chunk_no for each in mentions_of(record) if id(each) in self._learned]
 
-    def chunk(self, mention: Mention, prefer: set[int]) -> StoredChunk:
-        return self._learned.get(id(mention)) or self.chunks.find(mention, prefer)
+    def chunk(self, mention: Mention, *prefer: Iterable[int]) -> StoredChunk:
+        return self._learned.get(id(mention)) or self.chunks.find(mention, *prefer)
 
-    def labels(self, in_force: Mapping[int, Mapping[int, int]]) -> dict[int, dict[int, Label]]:
-        """For each query that the files label, its labels by chunk number. `in_force` holds the grades so far."""
+    def labels(self, in_force: Mapping[int, Mapping[int, int]], *, newest: bool = False) -> dict[int, dict[int, Label]]:
+        """For each query that the files label, its labels by chunk number. `in_force` holds the grades so far.
+
+        A bare id with several texts means the one in the same record; else the one that already has this grade; else
+        one retrieved for this query, the earliest unless `newest`.
+        """
         merged: dict[int, dict[int, Label]] = {}
         for _, record, query in self.records:
             if record.labels is None:
                 continue
             labels, old = merged.setdefault(query.query_no, {}), in_force.get(query.query_no, {})
-            given = self.texts_given(record) if self._learned else set()
-            # A label that has not changed stays with the text that it was given for.
-            prefer = {grade: given | {no for no in old if old[no] == grade} for grade in range(-1, 3)} if old else {}
+            given = self.texts_given(record) if self._learned else []
+            retrieved = sorted(self.retrieved.get(query.query_no, ()), reverse=newest)
+            current = self.chunks.not_outdated(retrieved)
             for label in record.labels:
-                chunk = self.chunk(label.chunk, prefer.get(label.grade, given))
+                unchanged = (number for number, grade in old.items() if grade == label.grade)
+                chunk = self.chunk(label.chunk, given, unchanged, current, retrieved)
                 earlier = labels.get(chunk.chunk_no)
                 if earlier is None or (earlier.implied and not label.implied and earlier.place is label.place):
                     labels[chunk.chunk_no] = label

@@ -1,7 +1,8 @@
 """Matching the chunks that files mention to those that a dataset knows."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from audit.records import Chunk, Mention
@@ -39,7 +40,9 @@ class ChunkBook:
     def __init__(self, known: Iterable[StoredChunk], next_no: int) -> None:
         self.added: list[StoredChunk] = []
         self.named_late = 0  # known ids that got a text which was already stored without an id
+        self.has_editions = False
         self._next_no = next_no
+        self._by_no: dict[int, StoredChunk] = {}
         self._before: dict[int, tuple[StoredChunk, StoredChunk]] = {}
         self._editions: dict[str, list[StoredChunk]] = {}
         self._current: dict[str, StoredChunk] = {}
@@ -69,22 +72,32 @@ class ChunkBook:
             self._current[chunk.chunk_id] = chunk
         return chunk
 
-    def find(self, mention: Mention, prefer: Container[int] = ()) -> StoredChunk:
-        """The chunk that is meant, new if need be. Where several fit, one of those numbered in `prefer`."""
+    def find(self, mention: Mention, *prefer: Iterable[int]) -> StoredChunk:
+        """The chunk that is meant, new if need be. Where several fit, the first that `prefer` lists."""
         key, text = (mention, None) if isinstance(mention, str) else mention[:2]
         if key is None or (key.startswith(MADE_ID) and key not in self._current):
             made = key or MADE_ID + digest(str(text))
-            if alike := self._by_digest.get(made.removeprefix(MADE_ID)):
-                return next((chunk for chunk in alike if chunk.chunk_no in prefer), alike[0])
+            if alike := {chunk.chunk_no: chunk for chunk in self._by_digest.get(made.removeprefix(MADE_ID), ())}:
+                return alike[next((number for number in chain(*prefer) if number in alike), min(alike))]
             key = made
         if text is not None:
             return self._edition(key, text)
         if key not in self._current:
             return self._new(key)
-        editions = self._editions[key]
-        if prefer and len(editions) > 1:
-            return next((chunk for chunk in reversed(editions) if chunk.chunk_no in prefer), self._current[key])
+        if len(self._editions[key]) > 1:
+            listed = (self._by_no[number] for number in chain(*prefer) if number in self._by_no)
+            return next((chunk for chunk in listed if chunk.chunk_id == key), self._current[key])
         return self._current[key]
+
+    def not_outdated(self, numbers: Iterable[int]) -> list[int]:
+        """Without those for whose id the corpus has another text."""
+        known = [self._by_no[number] for number in numbers if number in self._by_no]
+        return [chunk.chunk_no for chunk in known if chunk.in_corpus or not self._current[chunk.chunk_id].in_corpus]
+
+    def was_textless(self, number: int) -> str | None:
+        """The id of a stored chunk that these files give its first text."""
+        chunk, before = self._before.get(number, (None, None))
+        return chunk.chunk_id if chunk and before and chunk.text and before.text is None else None
 
     def _edition(self, key: str, text: str) -> StoredChunk:
         mark = digest(text)
@@ -118,7 +131,9 @@ class ChunkBook:
 
     def _enter(self, chunk: StoredChunk) -> None:
         self._editions.setdefault(chunk.chunk_id, []).append(chunk)
-        if not self._current.setdefault(chunk.chunk_id, chunk).in_corpus:
+        self._by_no[chunk.chunk_no] = chunk
+        self.has_editions |= chunk.first_no is not None
+        if chunk.in_corpus or chunk.chunk_id not in self._current:  # a bare id means the corpus's text, else the first
             self._current[chunk.chunk_id] = chunk
         if chunk.digest:
             self._index(chunk, chunk.digest)

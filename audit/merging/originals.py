@@ -15,6 +15,7 @@ class LabelChange:
     regraded: int = 0  # pairs that are in both lists
     unchanged: int = 0
     negative: int = 0
+    made_answerable: list[str] = field(default_factory=list)
 
 
 def change(
@@ -39,4 +40,18 @@ def change(
         now_has_gold = any(label.grade for label in fresh.values())
         if now_has_gold and query.status == Status.UNANSWERABLE and not batch.queries.states(query, "status"):
             query.status = Status.OK
+            found.made_answerable.append(query.query_id)
+    for query_no in batch.retrieved.keys() - labels.keys():
+        _follow_first_texts(batch, query_no, in_force.get(query_no, {}), found)
     return found
+
+
+def _follow_first_texts(batch: Batch, query_no: int, old: Mapping[int, int], found: LabelChange) -> None:
+    """A label that had no text goes to the one that its own query retrieves, where an id arrives with several."""
+    for chunk_no, grade in old.items():
+        if chunk_id := batch.chunks.was_textless(chunk_no):
+            own = batch.chunks.find(chunk_id, sorted(batch.retrieved[query_no]), [chunk_no]).chunk_no
+            if own != chunk_no:
+                found.rows.append({"query_no": query_no, "chunk_no": own, "grade": grade, "extra": None})
+                found.retired.append((query_no, chunk_no))
+                found.regraded += 1

@@ -1,6 +1,7 @@
 """Turning the results in files into runs, without ever overwriting one unasked."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,7 +15,7 @@ from audit.errors import RegradeError, quoted
 from audit.merging.batch import Batch, Matched
 from audit.merging.queries import is_golden
 from audit.metrics.arrays import pack
-from audit.records import Mention, Result
+from audit.records import Mention, Record, Result
 from audit.text.identity import digest
 
 
@@ -36,10 +37,17 @@ def group(batch: Batch, name: str | None) -> dict[str, dict[int, tuple[str, Matc
     """Each run's results by query number, with their digests."""
     runs: dict[str, dict[int, tuple[str, Matched]]] = {}
     stems = {file.name: PurePath(file.name).stem for file in batch.files}
+    with_results = {file.name for file, record, _ in batch.records if record.result}
+    for stem, count in Counter(stems[file] for file in with_results).items():
+        if count > 1 and name is None:
+            raise RegradeError(
+                f"{count} files would make one run, {quoted(stem)}.",
+                "Import them one at a time, each with its own name, or name the joint run with --run.",
+            )
     for matched in batch.records:
         file, record, query = matched
         if record.result is not None:
-            run, mark = name or stems[file.name], _digest(record.result)
+            run, mark = name or stems[file.name], _digest(record, record.result)
             earlier_mark, earlier = runs.setdefault(run, {}).setdefault(query.query_no, (mark, matched))
             if earlier_mark != mark:
                 raise RegradeError(
@@ -88,7 +96,7 @@ def change(
     return RunChange(name, "appended" if added else "unchanged", added, len(rows) - len(added))
 
 
-def _digest(result: Result) -> str:
+def _digest(record: Record, result: Result) -> str:
     """Of what the file says, so that the same file is recognised however the dataset has changed since."""
 
     def named(mentions: list[Mention] | None) -> list[object] | None:
@@ -97,7 +105,7 @@ def _digest(result: Result) -> str:
         return [m if isinstance(m, str) else [m.chunk_id, digest(m.text)] if m.text else m.chunk_id for m in mentions]
 
     said = named(result.ranking), named(result.context), result.context_size, result.answer, result.evaluations
-    spelled = json.dumps([*said, result.passed], sort_keys=True).encode()
+    spelled = json.dumps([*said, result.passed, record.meta, record.extra], sort_keys=True).encode()
     return blake2b(spelled + (_packed_scores(result) or b""), digest_size=12).hexdigest()
 
 
@@ -109,15 +117,11 @@ def _row(batch: Batch, mark: str, matched: Matched, labelled: Mapping[int, Mappi
     _, record, query = matched
     result = record.result or Result()
     given = batch.texts_given(record)
-    # A text that several chunks share is the one that has a label.
-    for_texts = given | set(labelled.get(query.query_no, ()))
+    # Where an id has several texts, or a text several ids, the one that has a label is meant.
+    with_labels = batch.chunks.not_outdated(labelled.get(query.query_no, ()))
 
     def packed(mentions: list[Mention] | None) -> bytes | None:
-        if mentions is None:
-            return None
-        return pack(
-            [batch.chunk(m, given if isinstance(m, str) or m.chunk_id else for_texts).chunk_no for m in mentions]
-        )
+        return None if mentions is None else pack([batch.chunk(each, given, with_labels).chunk_no for each in mentions])
 
     meta = (record.extra or {}) | (record.meta or {})
     if not is_golden(record):

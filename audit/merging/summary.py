@@ -111,6 +111,9 @@ def _warnings(plan: Plan, editions: list[StoredChunk]) -> Iterator[str]:
     if cleared := {query_no for query_no, _ in plan.labels.retired} - plan.labelled:
         example = quoted(queries.all[min(cleared)].query_id)
         yield f"Queries that lose all their original labels: {len(cleared):,}, such as {example}."
+    if answerable := plan.labels.made_answerable:
+        example = quoted(answerable[0])
+        yield f"Unanswerable queries that get gold, and so count again: {len(answerable):,}, such as {example}."
     for run in plan.runs:
         if run.action == "added" and plan.labelled and plan.labelled.isdisjoint(row["query_no"] for row in run.rows):
             yield f"No query of the run {quoted(run.name)} has a label. Check that it uses the golden set's query ids."

@@ -42,6 +42,10 @@ def card(chunk: Row, state: QueryState, person: str, settings: Settings, ranks: 
     }
 
 
+def own_grades(state: QueryState, person: str) -> dict[int, str | None]:
+    return {chunk_no: pair.votes[person].value for chunk_no, pair in state.pairs.items() if person in pair.votes}
+
+
 def notes_of_others(state: QueryState, chunk_no: int | None, person: str) -> list[tuple[str, str]]:
     return [(name, note) for (no, name), note in state.notes.items() if no == chunk_no and name != person and note]
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -96,6 +96,10 @@ class Transaction:
     settings: Settings
     generation: int
     revision: int
+
+    def after(self, entries: int) -> "Transaction":
+        """The same transaction, once it has added that many entries to the log."""
+        return replace(self, revision=self.revision + entries)
 
     def change_settings(self, changes: Mapping[str, Any]) -> Settings:
         settings = self.settings.changed(changes)

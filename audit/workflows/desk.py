@@ -71,7 +71,14 @@ class _Desk:
             retrieved += int(shown.sum())
         progress = {"graded": round(graded), "retrieved": round(retrieved), "depth": depth}
         guideline = self.now.tx.settings.guideline
-        return {"revision": self.now.revision, "k": self.k, "runs": rows, "guideline": guideline, **progress}
+        return {
+            "revision": self.now.revision,
+            "generation": self.now.tx.generation,
+            "k": self.k,
+            "runs": rows,
+            "guideline": guideline,
+            **progress,
+        }
 
     def standing(self, number: int) -> dict[str, Any]:
         """What may change about a query as people judge it."""
@@ -187,12 +194,16 @@ def more_sheets(dataset: Dataset, person: str, chosen: Filter, beyond: int, back
 
 
 def _page(desk: _Desk, numbers: list[int]) -> dict[str, Any]:
-    sheets = desk.sheets(numbers[:_SHEETS_A_PAGE])
+    sheets = sorted(desk.sheets(numbers[:_SHEETS_A_PAGE]), key=lambda sheet: sheet["no"])
     return {"sheets": sheets, "more": len(sheets) < len(numbers), "board": desk.board()}
 
 
 def standings(dataset: Dataset, person: str, chosen: Filter, query_numbers: Collection[int]) -> dict[str, Any]:
     with live(dataset) as now:
         desk = _Desk(now, person, chosen)
-        known = (number for number in query_numbers if number < len(now.query_ids))
-        return {"board": desk.board(), "standings": {number: desk.standing(number) for number in known}}
+        states = read_states(now.tx, [number for number in query_numbers if number < len(now.query_ids)])
+        # With the person's own grades, which another tab or a revert may have changed.
+        found = {
+            number: desk.standing(number) | {"own": cards.own_grades(state, person)} for number, state in states.items()
+        }
+        return {"board": desk.board(), "standings": found}

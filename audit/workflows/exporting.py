@@ -1,4 +1,4 @@
-"""Taking the golden set, or a run, away."""
+"""Taking the golden set, a run or the verdicts away."""
 
 import io
 from collections import Counter
@@ -6,17 +6,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from audit.errors import Place
-from audit.formats import writers
+from audit.formats import verdict_files, writers
 from audit.formats.writers import GoldenLabel, GoldenQuery
 from audit.labels import Kind, QueryState
 from audit.metrics.arrays import unpack
 from audit.records import Chunk, Record, Status
+from audit.workflows import verdict_exchange
 from audit.workflows.database import Dataset, Transaction
 from audit.workflows.live import Which, live
 from audit.workflows.states import read_states
 from db import chunks, queries, runs
 from db.bulk import Row, batches
 
+_VERDICT_WRITERS = {"verdicts": verdict_files.jsonl, "verdicts-csv": verdict_files.comma_separated}
 _NOTES = {
     "set aside": "Unanswerable queries and bad questions, left out because qrels cannot mark them",
     "older texts": "Grades for an earlier text of a chunk, left out in favour of the newest graded text",
@@ -33,7 +35,12 @@ class Export(NamedTuple):
 
 def export(dataset: Dataset, format_name: str, which: Which = "current", run: str | None = None) -> Export:
     tally: Counter[str] = Counter()
-    lines = _run(dataset, run, tally) if format_name == "trec-run" else _golden_set(dataset, format_name, which, tally)
+    if format_name in _VERDICT_WRITERS:
+        lines = _VERDICT_WRITERS[format_name](verdict_exchange.records(dataset, run))
+    elif format_name == "trec-run":
+        lines = _run(dataset, run, tally)
+    else:
+        lines = _golden_set(dataset, format_name, which, tally)
     buffer = io.BytesIO()
     buffer.writelines(line.encode() for line in lines)
     if format_name != "qrels":

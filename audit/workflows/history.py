@@ -5,16 +5,25 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from audit.formats.values import storable
-from audit.labels import Kind, QueryState
+from audit.labels import Ballot, Kind, QueryState
 from audit.merging.summary import Summary
+from audit.verdicts import Question, Span
 from audit.workflows.database import Dataset
 from audit.workflows.log import check_length, writing
 from audit.workflows.states import entry_of, read_states
 from db import datasets, judgments, originals
 from db.bulk import Row
 
-_SOURCES = {"browser": "Grade page", "file": "file", "history": "History page"}
-_KINDS = {
+_SOURCES = {"browser": "browser", "file": "file", "history": "History"}
+_KINDS: dict[str, str] = {
+    Question.REFUSAL: "Refusal",
+    Question.HALLUCINATION: "Hallucination",
+    Question.HOLDS_ANSWER: "Context holds the answer",
+    Question.WRONG: "Wrong answer",
+    Question.SEVERITY: "Severity",
+    Question.SPAN: "Claim",
+    Question.FACT: "Fact covered",
+    Question.NOTE: "Note on the answer",
     Kind.GRADE: "Grade",
     Kind.NOTE: "Note",
     Kind.STATUS: "Query status",
@@ -65,6 +74,11 @@ def _change(row: Row, state: QueryState) -> Change:
         what = f"Undo of #{row.reverts + 1}"
     elif row.adjudicates:
         what += ", confirmed"
+    elif row.subject:
+        notes = state.ballots.get(row.subject, {}).get((Question.NOTE, None), Ballot()).votes
+        why = notes[row.person].value if row.person in notes and row.kind != Question.NOTE else None
+        if row.target:
+            what += f": {Span.of_target(row.target).quote if row.kind == Question.SPAN else row.target}"
     elif row.kind != Kind.NOTE:
         why = why or state.notes.get((row.chunk_no, row.person))
     described = row.query_id, row.query, row.chunk_id, row.before, row.value, why, _SOURCES[row.source]

@@ -11,6 +11,8 @@ from audit.errors import RegradeError, quoted
 from audit.formats.values import storable
 from audit.labels import UNSURE, Entry, Kind
 from audit.records import GRADES, Status
+from audit.verdicts import CHOICES, Question, Span
+from audit.workflows.cards import own_grades
 from audit.workflows.database import Dataset
 from audit.workflows.log import Pen, check_length, writing
 from audit.workflows.states import entry_of
@@ -18,7 +20,7 @@ from db import chunks, judgments
 
 Number = Annotated[int, Field(ge=0, lt=1 << 31)]
 
-_VALUES: dict[Kind, list[str]] = {Kind.GRADE: [*map(str, GRADES), UNSURE], Kind.STATUS: list(Status)}
+_VALUES: dict[str, Sequence[str]] = {Kind.GRADE: [*map(str, GRADES), UNSURE], Kind.STATUS: list(Status), **CHOICES}
 
 
 class Operation(BaseModel):
@@ -27,9 +29,12 @@ class Operation(BaseModel):
     id: str = Field(pattern=r"^[\w-]{8,64}$")
     query: Number
     chunk: Number | None = None
-    kind: Kind
+    kind: Kind | Question
+    subject: str | None = Field(None, pattern=r"^[0-9a-f]{24}$")
+    target: str | None = None
     value: str | None = None
     confirms: bool = False
+    unless_graded: bool = False  # a sweep must not overwrite what the person has graded in another tab
     undoes: str | None = Field(None, pattern=r"^[\w-]{8,64}$")
 
 
@@ -80,5 +85,19 @@ def _entry(operation: Operation, pen: Pen, readable: Collection[int]) -> Entry:
     if allowed and value not in allowed:
         raise RegradeError(f"{quoted(value)} is not a {kind}.", f"Use one of: {', '.join(allowed)}.")
     check_length(value)
+    if operation.unless_graded and chunk_no is not None:
+        value = own_grades(pen.states[operation.query], pen.person).get(chunk_no) or value
+    if isinstance(kind, Question):
+        return Entry(0, None, kind, value, pen.person, subject=operation.subject, target=_target(operation))
     spelled = records.query_type(value) if kind == Kind.QUERY_TYPE else value
     return Entry(0, chunk_no, kind, spelled, pen.person, adjudicates=operation.confirms and kind == Kind.STATUS)
+
+
+def _target(verdict: Operation) -> str | None:
+    target = storable(verdict.target or "")
+    check_length(target)
+    if verdict.subject is None or (verdict.kind == Question.FACT and not target):
+        raise RegradeError("The verdict does not say what it is about.", "Reload the page.")
+    if verdict.kind == Question.SPAN:
+        return Span.of_target(target).target
+    return target if verdict.kind == Question.FACT else None

@@ -16,6 +16,7 @@ from audit.metrics.arrays import Labels, Mask, Rankings
 from audit.metrics.judging import IndexedRun, Units
 from audit.metrics.scorecard import Rules, Scorecard
 from audit.records import Status
+from audit.workflows.checking import CONTEXT_COLUMNS, packed_context
 from audit.workflows.database import Database, Dataset, Transaction
 from audit.workflows.states import read_states
 from db import chunks, judgments, originals, queries, runs
@@ -46,8 +47,8 @@ class Live:
         self.memo: dict[Any, Any] = {}  # for whatever only an import can change
         self._original = Labels.of(originals.grades(tx.connection, tx.id))
         self._judged: dict[int, dict[int, int]] = {}
-        self._runs: dict[str, IndexedRun] = {}
-        self._cards: dict[tuple[str, Which, Rules], Scorecard] = {}
+        self._runs: dict[tuple[str, bool], IndexedRun] = {}
+        self._cards: dict[tuple[str, Which, Rules, bool], Scorecard] = {}
 
     def catch_up(self, tx: Transaction) -> None:
         self.tx = tx
@@ -57,7 +58,7 @@ class Live:
         for key, card in list(self._cards.items()):
             if key[1] == "current" and len(touched) > 10 + len(card.run.pairs) / _UPDATE_COST:
                 del self._cards[key]
-        cards = [card for (_, which, _), card in self._cards.items() if which == "current"]
+        cards = [card for (_, which, *_), card in self._cards.items() if which == "current"]
         for numbers in batches(touched):
             for number, state in read_states(tx, numbers).items():
                 imported = self.statuses["original"][number]
@@ -82,18 +83,20 @@ class Live:
     def labels(self, which: Which) -> Labels:
         return self._original.replacing(self._judged) if which == "current" and self._judged else self._original
 
-    def _run(self, name: str) -> IndexedRun:
-        if name not in self._runs:
-            packed = dict(map(tuple, runs.results(self.tx.connection, self.runs[name], "ranking")))
+    def _run(self, name: str, of_context: bool) -> IndexedRun:
+        if (name, of_context) not in self._runs:
+            rows = runs.results(self.tx.connection, self.runs[name], *CONTEXT_COLUMNS if of_context else ["ranking"])
+            packed = {row.query_no: packed_context(row) for row in rows} if of_context else dict(map(tuple, rows))
             units = self.parents if self.tx.settings.score_by == "parent" else self.editions
-            self._runs[name] = IndexedRun(Rankings.of(len(self.query_ids), packed), units)
-        return self._runs[name]
+            self._runs[name, of_context] = IndexedRun(Rankings.of(len(self.query_ids), packed), units)
+        return self._runs[name, of_context]
 
-    def scorecard(self, run: str, which: Which, rules: Rules) -> Scorecard:
-        key = run, which, rules
+    def scorecard(self, run: str, which: Which, rules: Rules, *, of_context: bool = False) -> Scorecard:
+        """Of the run's rankings, or of the contexts that its generator saw."""
+        key = run, which, rules, of_context
         card = self._cards.pop(key, None)
         if card is None:
-            card = Scorecard(self._run(run), self.labels(which), self.statuses[which] != Status.OK, rules)
+            card = Scorecard(self._run(run, of_context), self.labels(which), self.statuses[which] != Status.OK, rules)
             while (
                 len(self._cards) >= _SCORECARDS_KEPT or sum(c.values.size for c in self._cards.values()) > _VALUES_KEPT
             ):

@@ -7,7 +7,8 @@ from typing import Any
 
 from audit import limits
 from audit.errors import RegradeError
-from audit.labels import Entry, Kind, Pair
+from audit.labels import Ballot, Entry, Kind, Pair
+from audit.verdicts import CHOICES
 from audit.workflows.database import Transaction, checked_name
 from audit.workflows.states import read_states
 from db import datasets, judgments, queries
@@ -22,6 +23,7 @@ class Pen:
         self.states = read_states(tx, self.queries)
         self.rows: list[dict[str, Any]] = []
         self._first = tx.revision
+        self._own: dict[int, dict[tuple[object, bool], str | None]] = {}  # the latest value, and the latest from a file
 
     def write(self, query_no: int, entry: Entry, operation_id: str | None = None, note: str | None = None) -> Entry:
         entry = entry._replace(number=self._first + len(self.rows), person=self.person)
@@ -33,7 +35,9 @@ class Pen:
                 "operation_id": operation_id or uuid.uuid4().hex,
                 "query_no": query_no,
                 "chunk_no": entry.chunk_no,
+                "subject": entry.subject,
                 "kind": entry.kind,
+                "target": entry.target,
                 "before": before,
                 "value": entry.value if entry.reverts is None else self._value(query_no, entry),
                 "reverts": entry.reverts,
@@ -44,8 +48,26 @@ class Pen:
         )
         return entry
 
+    def repeats(self, query_no: int, entry: Entry) -> str | None:
+        """Why an entry from a file adds nothing, if it does not. A repeated file must not undo later corrections."""
+        if query_no not in self._own:
+            state = self.states[query_no]
+            own = self._own[query_no] = {}
+            for each in state.entries:
+                if each.person == self.person and each.reverts is None and each.number not in state.void:
+                    own[each.topic, False] = each.value
+                    if each.source == "file":
+                        own[each.topic, True] = each.value
+        if self._own[query_no].get((entry.topic, False)) == entry.value:
+            return "already recorded"
+        return "since changed in the browser" if self._own[query_no].get((entry.topic, True)) == entry.value else None
+
     def _value(self, query_no: int, entry: Entry) -> str | None:
         state, query = self.states[query_no], self.queries[query_no]
+        if entry.subject is not None:
+            ballot = state.ballots.get(entry.subject, {}).get((entry.kind, entry.target), Ballot())
+            own = ballot.votes.get(entry.person)
+            return ballot.lower_median(CHOICES[entry.kind]) if entry.kind in CHOICES else own.value if own else None
         if entry.kind == Kind.GRADE:
             grade = state.pairs.get(entry.chunk_no, Pair()).grade if entry.chunk_no is not None else None
             return None if grade is None else str(grade)

@@ -6,9 +6,10 @@ from typing import Any
 from audit.merging.batch import Batch, all_mentions
 from audit.merging.chunks import MADE_ID, ChunkBook, StoredChunk, lookups
 from audit.merging.queries import QueryBook, StoredQuery
+from audit.metrics.arrays import unpack
 from audit.records import Contents
 from audit.workflows.database import Transaction
-from db import chunks, datasets, queries
+from db import chunks, datasets, queries, runs
 from db.bulk import Row
 
 
@@ -26,7 +27,13 @@ def match(tx: Transaction, files: Sequence[Contents], protected: Container[int] 
         )
         rows = chunks.read(tx.connection, tx.id, "chunk_id", sorted(ids | {row.chunk_id for row in alike}))
     known_chunks = (StoredChunk(*row[1:]) for row in rows)
-    return Batch(files, QueryBook(known_queries, protected), ChunkBook(known_chunks, next_no), learn=learn)
+    batch = Batch(files, QueryBook(known_queries, protected), ChunkBook(known_chunks, next_no), learn=learn)
+    if batch.chunks.has_editions:
+        labelled = {query.query_no for _, record, query in batch.records if record.labels}
+        for run_id in runs.ids_by_name(tx.connection, tx.id).values():
+            for query_no, ranking in runs.results(tx.connection, run_id, "ranking", numbers=labelled):
+                batch.retrieved.setdefault(query_no, set()).update(unpack(ranking))
+    return batch
 
 
 def is_news(batch: Batch) -> bool:

@@ -23,14 +23,14 @@ def begin(title: str, *, needs_data: bool = True) -> Dataset:
     with st.container(horizontal=True, vertical_alignment="center", key="bar"):
         st.html(f"<h1>{escape(title)}</h1><span>{escape(dataset.settings().description)}</span>")
         if names:
-            choose_dataset(dataset.name)
+            st.session_state["dataset_in_use"] = dataset.name
             st.session_state["dataset"] = dataset.name
             st.selectbox("Dataset", names, key="dataset", on_change=_switch, label_visibility="collapsed", width=190)
         if name := person():
             st.text(name)
             with st.popover("Change name", type="tertiary"):
                 _name_form("change_name")
-    browser.mount("visitor", name=person())
+    browser.mount("visitor", name=person(), page=title, address={"dataset": dataset.name} if names else {})
     if linked and linked not in names:
         messages.show(f'There is no dataset "{linked}".', "warning")
     if needs_data and not names:
@@ -42,8 +42,7 @@ def begin(title: str, *, needs_data: bool = True) -> Dataset:
 
 def choose_dataset(name: str) -> None:
     st.session_state["dataset_in_use"] = name
-    if st.query_params.get("dataset") != name:
-        st.query_params["dataset"] = name
+    st.query_params["dataset"] = name
 
 
 def _switch() -> None:
@@ -58,6 +57,13 @@ def person() -> str | None:
         except RegradeError:
             return None
     return str(st.session_state["person"])
+
+
+def require_person() -> str:
+    if (name := person()) is None:
+        ask_name()
+        st.stop()
+    return name
 
 
 def ask_name() -> None:

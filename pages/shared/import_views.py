@@ -2,9 +2,13 @@
 
 import streamlit as st
 
+from audit.formats import verdict_files
+from audit.formats.source import Source
 from audit.merging.summary import Summary
 from audit.records import Chunk, Contents, Mention
-from pages.shared import messages
+from audit.workflows import verdict_exchange
+from audit.workflows.database import Dataset
+from pages.shared import frame, messages
 from pages.shared.grids import plain_table
 
 _SAMPLE_ROWS = 5
@@ -23,6 +27,17 @@ def summary(found: Summary) -> None:
         plain_table([(name.capitalize(), *rest) for name, *rest in found.counts()], ["", "Added", "Changed", "Removed"])
     for warning in found.warnings:
         messages.show(warning, "warning")
+
+
+def verdict_upload(dataset: Dataset) -> None:
+    with st.expander("Verdicts on answers"), st.form("verdicts", clear_on_submit=True, border=False):
+        upload = st.file_uploader("A file of verdicts, as the Export page writes it")
+        if st.form_submit_button("Record the verdicts") and upload:
+            with messages.errors_shown():
+                records = verdict_files.read(Source.of_bytes(upload.name, upload.getvalue()))
+                done = verdict_exchange.bring_in(dataset, records, frame.person(), None)
+                skipped = "".join(f" Skipped {reason}: {count:,}." for reason, count in done.skipped.items())
+                messages.show(f"Verdicts recorded: {done.added:,}.{skipped}", "success")
 
 
 def sample(file: Contents) -> None:

@@ -8,12 +8,15 @@ from typing import Literal
 import streamlit as st
 
 from audit.errors import RegradeError
+from audit.formats.source import Progress
 
 # What a command's flag is called on screen.
 _ON_SCREEN = {
     "such as --grade-map ": "under Options, such as ",
+    "Choose with --run": "Name one in a run field",
     "with --run": "under Options",
     "--replace": "Replace under Options",
+    "with --annotator": "in an annotator field",
     "--append": "Append under Options",
     ": regrade settings score_by=parent": ".",
 }
@@ -32,6 +35,22 @@ def errors_shown() -> Iterator[None]:
         yield
     except RegradeError as error:
         show(str(error), "error")
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """A bar that appears with the first report, and goes when the work is done."""
+    slot = st.empty()
+
+    def report(step: str, share: float) -> None:
+        with slot.container():
+            st.text(step)
+            st.progress(min(share, 1.0))
+
+    try:
+        yield report
+    finally:
+        slot.empty()
 
 
 def show_after_rerun(text: str) -> None:

@@ -1,4 +1,4 @@
-"""The routes that the Grade page calls. They are private to it, and may change in any release."""
+"""The routes that the Grade and Review pages call. They are private to those, and may change in any release."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +13,7 @@ from starlette.staticfiles import StaticFiles
 from audit import limits
 from audit.errors import RegradeError, UnavailableError
 from audit.workflows import cards, desk, judging
+from audit.workflows import review as reviewing
 from audit.workflows.database import Dataset
 from audit.workflows.judging import Number, Operation
 from pages.shared import passes
@@ -34,7 +35,19 @@ class _More(BaseModel):
 class _Save(BaseModel):
     operations: list[Operation] = Field(max_length=limits.OPERATIONS)
     filter: desk.Filter | None = None
+    review: reviewing.Filter | None = None
     watching: list[Number] = Field(default=[], max_length=limits.OPERATIONS)
+
+
+class _OpenReview(BaseModel):
+    filter: reviewing.Filter
+    link: str | None = None
+    resume: Number | None = None
+
+
+class _MoreAnswers(BaseModel):
+    filter: reviewing.Filter
+    numbers: list[Number] = Field(max_length=limits.OPERATIONS)
 
 
 class _Search(BaseModel):
@@ -57,7 +70,17 @@ def _more(dataset: Dataset, person: str, body: _More) -> Any:
 def _save(dataset: Dataset, person: str, body: _Save) -> Any:
     receipt = vars(judging.save(dataset, person, body.operations))
     touched = {operation.query for operation in body.operations} | set(body.watching)
+    if body.review:
+        return receipt | reviewing.standings(dataset, person, body.review, touched)
     return receipt | desk.standings(dataset, person, body.filter, touched) if body.filter else receipt
+
+
+def _open_review(dataset: Dataset, person: str, body: _OpenReview) -> Any:
+    return reviewing.open_review(dataset, person, body.filter, body.link, body.resume)
+
+
+def _more_answers(dataset: Dataset, person: str, body: _MoreAnswers) -> Any:
+    return reviewing.more_sheets(dataset, person, body.filter, body.numbers)
 
 
 def _search(dataset: Dataset, person: str, body: _Search) -> Any:
@@ -110,6 +133,8 @@ def all_routes() -> list[BaseRoute]:
         _route("open", _Open, _open),
         _route("more", _More, _more),
         _route("save", _Save, _save),
+        _route("review/open", _OpenReview, _open_review),
+        _route("review/more", _MoreAnswers, _more_answers),
         _route("search", _Search, _search),
         _route("guideline", _Guideline, _guideline),
         Mount("/static", _Revalidated(directory=STATIC)),

@@ -19,6 +19,10 @@ def _bound(name: str, value: object, resets: Iterable[str]) -> dict[str, Any]:
     return {"key": f"url_{name}", "on_change": partial(_remember, name, resets)}
 
 
+def _chosen(name: str, options: Mapping[str, str], default: str | None) -> str | None:
+    return next(each for each in (st.query_params.get(name), default, *options) if each in options)
+
+
 def choice(
     label: str,
     name: str,
@@ -29,7 +33,7 @@ def choice(
 ) -> str:
     """`options` maps each value to what is shown. Choosing drops the parameters in `resets`."""
     shown = options if isinstance(options, Mapping) else {option: option for option in options}
-    value = next(each for each in (st.query_params.get(name), default, *shown) if each in shown)
+    value = _chosen(name, shown, default)
     return str(st.selectbox(label, list(shown), format_func=shown.__getitem__, **_bound(name, value, resets), **style))
 
 
@@ -46,3 +50,18 @@ def text(label: str, name: str, resets: Iterable[str] = (), **style: Any) -> str
 
 def toggle(label: str, name: str, **style: Any) -> bool:
     return st.toggle(label, **_bound(name, st.query_params.get(name) == "True", ()), **style)
+
+
+def tabs(
+    label: str, name: str, options: Mapping[str, str], default: str | None = None, resets: Iterable[str] = ()
+) -> str:
+    """What is shown is read as Markdown, so it must be our own words."""
+    value = _chosen(name, options, default)
+    style: dict[str, Any] = {"format_func": options.__getitem__, "required": True, "label_visibility": "collapsed"}
+    return str(st.segmented_control(label, list(options), **style, **_bound(name, value, resets)))
+
+
+def last_used(page: str) -> dict[str, str]:
+    """This tab's selection on a page, for the page to update, and to fall back on where a link names none."""
+    selection: dict[str, str] = st.session_state.setdefault(f"selection {page}", {})
+    return selection

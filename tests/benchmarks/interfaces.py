@@ -43,13 +43,14 @@ performance.setResourceTimingBufferSize(100000);
 addEventListener('keydown', (event) => window.onGradeKey?.(event.timeStamp), true);
 """
 LANDMARKS = {
+    "Review": ".desk[data-phase=grading] .response",
     "Metrics": "text=Queries listed",
     "History": "text=Entries:",
     "Import": "text=Into the dataset",
     "Export": "button:has-text('Download'), button:has-text('Prepare')",
     "Settings": "text=Grading guideline",
     "Start": "text=What next",
-    "Grade": ".desk[data-phase=grading]",
+    "Grade": ".desk[data-phase=grading] .guide",
 }
 
 
@@ -72,13 +73,13 @@ def spread(milliseconds):
     return "{:.0f} / {:.0f} ms".format(*np.percentile(milliseconds, [50, 95]))
 
 
-def grading(page, keys, gap, rng):
+def grading(page, keys, gap, rng, choices="012"):
     page.evaluate("times.paint = []; times.saved = []")
     start = time.monotonic()
     for number in range(keys):
         # Jittered, so that keys do not fall in step with the frames.
         time.sleep(max(start + gap * number + rng.random() / 60 - time.monotonic(), 0))
-        page.keyboard.press(rng.choice("012"))
+        page.keyboard.press(rng.choice(choices))
     page.wait_for_function(f"times.saved.length === {keys}")
     return page.evaluate("times")
 
@@ -87,6 +88,7 @@ def in_browser(browser, database, keys, rng):
     found = {}
     with Server(database) as server:
         page = new_page(browser, server)
+        page.set_default_timeout(120_000)
         page.add_init_script(LISTEN_FIRST)
         found["Grade, cold server and browser"] = (
             f"{timed(lambda: (page.goto(f'{server.url}/grade'), page.wait_for_selector('.card'))):.2f} s"
@@ -115,6 +117,13 @@ def in_browser(browser, database, keys, rng):
             found[f"{name} page, first / later visits"] = (
                 f"{visits[0][name]:.2f} / {np.median([v[name] for v in visits[1:]]):.2f} s"
             )
+        page.goto(f"{server.url}/review?tab=all")
+        page.wait_for_selector(LANDMARKS["Review"])
+        page.wait_for_load_state("networkidle")
+        page.evaluate(STOPWATCH)
+        times = grading(page, keys // 3, 0.2, rng, "o")  # overturning is one operation
+        found["Review: key to paint, keys 200 ms apart"] = spread(times["paint"])
+        found["Review: key to saved and scored"] = spread(times["saved"])
         status = Path(f"/proc/{server.process.pid}/status").read_text()
         found["server's peak memory"] = f"{int(status.split('VmHWM:')[1].split()[0]) / 1024:.0f} MiB"
         page.context.close()
@@ -125,13 +134,16 @@ def measure(browser, queries, keys, seed):
     with tempfile.TemporaryDirectory() as folder:
         database, qrels = f"{folder}/bench.db", f"{folder}/all.qrels"
         found = {"regrade import": command(database, "import", *write_files(folder, queries, 10, seed))}
+        found["regrade metrics, checking every answer"] = command(database, "metrics")
         found |= in_browser(browser, database, keys, random.Random(seed))
         found["regrade status"] = command(database, "status")
         found["regrade metrics"] = command(database, "metrics")
+        found["regrade metrics --retrieval-only"] = command(database, "metrics", "--retrieval-only")
+        found["regrade answers"] = command(database, "answers", "--json")
         found["regrade export, records"] = command(database, "export")
         found["regrade export, qrels"] = command(database, "export", "-o", qrels)
         found["regrade label, every pair"] = command(database, "label", qrels, "--annotator", "file")
-        found["regrade metrics after that"] = command(database, "metrics")
+        found["regrade metrics --retrieval-only after that"] = command(database, "metrics", "--retrieval-only")
     return found
 
 

@@ -43,4 +43,5 @@ def grid(page):
 
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
+    page.keyboard.type(option[:8])  # a long list draws only the options in view
     page.get_by_role("option", name=option).click()

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from audit.workflows import demo, history
+from audit.workflows import answers, demo, history
 from audit.workflows.database import Database, Dataset
 from tests.browser.driving import Server
 from tests.browser.screen import current, logged, press, ready, saved
@@ -17,7 +17,8 @@ from tests.browser.screen import current, logged, press, ready, saved
 WITNESS = """
 window.seen = [];
 addEventListener("keydown", (event) => {
-  const desk = document.querySelector(".st-key-regrade_desk [data-testid*=Bidi]").shadowRoot.querySelector(".desk");
+  const host = document.querySelector(":is(.st-key-regrade_grade, .st-key-regrade_review) [data-testid*=Bidi]");
+  const desk = host.shadowRoot.querySelector(".desk");
   seen.push([desk.dataset.query, desk.querySelector(".card[aria-current=true]")?.dataset.chunk, event.key]);
 }, true);
 """
@@ -37,11 +38,11 @@ def sitting(open_page, tmp_path):
     database.close()
 
 
-def type_grades(page, count, rng=random.Random(1)):  # noqa: B008
-    start = time.monotonic()
+def type_grades(page, count, keys="012"):
+    rng, start = random.Random(count), time.monotonic()
     for number in range(count):
         time.sleep(max(start + 0.03 * number - time.monotonic(), 0))
-        page.keyboard.press(rng.choice("012"))
+        page.keyboard.press(rng.choice(keys))
 
 
 def seen(page):
@@ -120,3 +121,32 @@ def test_unsent_grades_keep_their_author_and_leave_from_any_page(sitting):
     with later.expect_response("**/desk/save"):
         later.goto(f"{server.url}/metrics")
     assert [(change.who, change.after) for change in history.changes(dataset)] == [("Expert", "1"), ("Expert", "2")]
+
+
+def test_200_verdicts_on_the_review_page_across_a_restart_and_a_reload(sitting):
+    server, page, dataset = sitting
+    machine = {each["query_id"]: each for each in answers.listing(dataset, "baseline")}
+    page.goto(f"{server.url}/review?tab=all")
+    ready(page).wait_for_load_state("networkidle")
+    type_grades(page, 40, "ao")
+    server.kill()
+    server.start(wait=False)
+    type_grades(page, 80, "ao")
+    saved(page)
+    page.route("**/desk/save", lambda route: route.abort())
+    type_grades(page, 30, "ao")
+    typed = seen(page)
+    page.reload()
+    type_grades(ready(page), 20, "ao")
+    page.unroute("**/desk/save")
+    type_grades(page, 30, "ao")
+    saved(page)
+    typed += seen(page)
+
+    log = list(reversed(history.changes(dataset, limit=10_000)))
+    assert list(dict.fromkeys(change.query_id for change in log)) == [query for query, *_ in typed]
+    assert (len(typed), len({(change.query_id, change.what) for change in log})) == (200, len(log))
+    now = {each["query_id"]: each for each in answers.listing(dataset, "baseline")}
+    for query, _, key in typed:
+        before, after = ((found[query]["outcome"], found[query]["wrong"]) for found in (machine, now))
+        assert (before == after) == (key == "a"), query

@@ -188,7 +188,7 @@ def test_search_finds_a_chunk_that_no_run_retrieved_and_it_can_be_graded(visit, 
     page.keyboard.type("record turnover")
     press(page, "Enter")
     expect(page.locator(".card")).to_have_count(1)
-    press(page, "2", "Escape")
+    press(page, "2", "0", "Escape")
     saved(page)
     assert logged(dataset) == [("q1", "lost", "2")]
     expect(page.locator(".card")).to_have_count(5)
@@ -207,6 +207,10 @@ def test_filters_narrow_the_list_and_leave_the_keys_working(visit, dataset):
     choose(page, "Show", "Unjudged")
     assert current(ready(page)) == ("q2", "B")
     assert "show=unjudged" in page.url
+    page.get_by_role("link", name="History").click()
+    expect(page.get_by_role("tab", name="Imports")).to_be_visible()
+    page.get_by_role("link", name="Grade").click()
+    expect(page).to_have_url(re.compile(f"(?=.*dataset={dataset.name})(?=.*show=unjudged)(?=.*query=q2)"))
 
 
 def test_work_resumes_after_a_visit_elsewhere_and_in_another_browser(visit, dataset):
@@ -220,3 +224,45 @@ def test_work_resumes_after_a_visit_elsewhere_and_in_another_browser(visit, data
     page.get_by_role("link", name="Grade").click()
     assert current(ready(page)) == place == current(ready(visit("grade")))
     assert len(logged(dataset)) == 4
+
+
+def test_a_second_tab_neither_overwrites_nor_hides_the_first_ones_grades(visit, dataset):
+    one, two = ready(visit("grade")), ready(visit("grade"))
+    two.route("**/desk/save", lambda route: route.abort())
+    graded = current(one)
+    press(one, "2")
+    saved(one)
+    press(two, "x")
+    two.unroute("**/desk/save")
+    saved(two)
+    assert grades(dataset)[graded] == 2
+    expect(one.locator('.card[data-grade="0"]')).to_have_count(2)
+
+
+def test_coming_back_shows_what_changed_meanwhile_and_no_dialog_holds_the_keys(visit, dataset):
+    page = visit("history")
+    page.get_by_role("link", name="Grade").click()
+    first = current(ready(page))
+    press(page, "2", "n")
+    saved(page)
+    page.go_back()
+    expect(page.get_by_role("tab", name="Imports")).to_be_visible()
+    history.revert(dataset, "lead", [0])
+    page.get_by_role("link", name="Grade").click()
+    expect(card(ready(page), first[1])).to_have_attribute("data-grade", "")
+    press(page, "1")
+    saved(page)
+    assert logged(dataset)[-1][2] == "1"
+
+
+def test_an_import_reaches_an_open_page(visit, dataset):
+    page = ready(visit("grade"))
+    load(dataset, corpus=[{"chunk_id": "bare", "text": "Now it has one."}])
+    expect(card(page, "bare")).to_contain_text("Now it has one.")
+
+
+def test_going_back_while_the_server_is_away_does_not_stop_the_grading(visit, dataset):
+    page = ready(visit("grade", query="q3"))
+    page.route("**/desk/more", lambda route: route.abort())
+    press(page, "ArrowLeft")
+    assert current(ready(page))[0] == "q3"

@@ -54,8 +54,8 @@ def test_it_installs_as_one_folder_and_runs_the_demo(source, tmp_path, open_page
     for name in ("audit", "db", "pages", "app"):  # a user's own modules, in the folder that they work in
         Path(f"{name}.py").write_text("raise SystemExit('this is not part of Regrade')")
     with Server("demo.db", [scripts / "regrade", "demo", "--port"], {"PYTHONPATH": ""}) as server:
-        with get(f"{server.url}/desk/static/desk.js") as script:
-            assert b"export function mount" in script.read()
+        with get(f"{server.url}/desk/static/grade.js") as script:
+            assert b"export const mount" in script.read()
         with pytest.raises(HTTPError, match="400"):
             get(server.url, {"Host": "rebound.example"})
         expect(ready(open_page(server, "grade")).locator(".place")).to_have_text("Query 1 of 548")

@@ -29,6 +29,7 @@ def tile(page, title):
     [
         ("", "What next"),
         ("grade", "About 007?"),
+        ("review", "No run has answers yet"),
         ("metrics", "Every metric"),
         ("history", "Nobody has judged"),
         ("import", "Into the dataset"),
@@ -51,7 +52,7 @@ def test_a_deep_link_on_a_cold_server(open_page, tmp_path, path, landmark):
 def test_an_empty_database_says_what_to_do_and_offers_the_demo(open_page, tmp_path):
     with Server(tmp_path / "empty.db") as server:
         page = open_page(server, "import")
-        for name in ("Grade", "Metrics", "History", "Export", "Settings"):
+        for name in ("Grade", "Review", "Metrics", "History", "Export", "Settings"):
             page.get_by_role("link", name=name).click()
             expect(page.get_by_role("heading", name=name)).to_be_visible()
             expect(page.get_by_text("There is nothing here yet")).to_be_visible()
@@ -118,7 +119,9 @@ def test_an_upload_is_previewed_then_imported_and_a_bad_one_explained(visit, dat
     page = visit("import")
     page.get_by_role("textbox", name="Into the dataset").fill(dataset.name)
     press(page, "Enter")
-    page.locator("input[type=file]").set_input_files([write("run.jsonl", RECORDS), write("deep.qrels", "007 0 B 3\n")])
+    page.locator("input[type=file]").first.set_input_files(
+        [write("run.jsonl", RECORDS), write("deep.qrels", "007 0 B 3\n")]
+    )
     expect(page.get_by_role("alert")).to_contain_text("deep.qrels, line 1: The grade 3")
     page.get_by_text("Options", exact=True).click()
     page.get_by_role("textbox", name="Grade map").fill("3=1")
@@ -145,7 +148,7 @@ def test_a_download_holds_more_rows_than_a_page_of_the_grid(visit, dataset):
 def test_settings_are_saved(visit, dataset):
     load(dataset, run=RECORDS)
     page = visit("settings")
-    page.get_by_role("spinbutton").fill("1")
+    page.get_by_role("spinbutton").first.fill("1")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Saved.")).to_be_visible()
     assert dataset.settings().k == 1
@@ -170,11 +173,16 @@ def test_users_text_is_shown_as_typed_everywhere_and_fetches_nothing(open_page, 
     for part in (".wording h2", ".guideline", ".card td >> nth=0", ".about b"):
         expect(page.locator(part)).to_have_text(text)
     saved(page)
+    page.get_by_role("link", name="Review", exact=True).click()
+    page.get_by_text("All answers").click()
+    expect(page.locator(".response")).to_have_text(text)
     page.get_by_role("link", name="Metrics").click()
     choose(page, "Group by", text)
     expect(grid(page).locator('.ag-row [col-id="query"]')).to_have_text(text)
     page.get_by_test_id("stVegaLiteChart").nth(2).locator("path[aria-roledescription=bar]").first.hover()
     expect(page.locator("#vg-tooltip-element")).to_contain_text(text)
+    page.get_by_text("Context and answers").click()
+    expect(page.get_by_role("cell", name=text)).to_be_visible()
     page.get_by_role("link", name="History").click()
     expect(grid(page).locator('.ag-row [col-id="why"]')).to_have_text(text)
     page.get_by_role("link", name="Export").click()
@@ -182,5 +190,7 @@ def test_users_text_is_shown_as_typed_everywhere_and_fetches_nothing(open_page, 
     page.get_by_role("link", name="Settings").click()
     expect(page.get_by_role("textbox", name="Grading guideline")).to_have_value(text)
     page.get_by_role("link", name="Import").click()
-    page.locator("input[type=file]").set_input_files(write("bad.jsonl", [{"query_id": "q", "retrieved": text[:70]}]))
+    page.locator("input[type=file]").first.set_input_files(
+        write("bad.jsonl", [{"query_id": "q", "retrieved": text[:70]}])
+    )
     expect(page.get_by_role("alert")).to_contain_text(text[:70])

@@ -39,7 +39,8 @@ def test_tables_for_people(cli):
     ]
     assert ["hit_rate", "0.5000"] in lines
     assert ["mrr", "0.0000", "0.5000"] in lines
-    assert [line[0] for line in lines[-2:]] == ["q1", "q2"]
+    assert [line[:2] for line in lines if line[:1] in (["q1"], ["q2"])] == [["q1", "1.0000"], ["q2", "0.0000"]]
+    assert ["context_precision", "0.2500", "2", "25%"] in lines
     assert ["queries", "2"] in [line.split() for line in cli("status").stdout.splitlines()]
     assert "min_grade" in cli("settings").stdout
 

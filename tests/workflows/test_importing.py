@@ -230,3 +230,46 @@ def test_likely_slips_are_pointed_out(dataset, content, warning):
     load(dataset, golden=GOLDEN)
     [found] = load(dataset, file=content).warnings
     assert warning in found
+
+
+class TestBareIdsWithSeveralTexts:
+    """Document ids: each query retrieves another passage under the same one."""
+
+    QRELS = "q1 0 doc 2\nq2 0 doc 2\n"
+    RUN = tuple(
+        {"query_id": key, "retrieved": [{"chunk_id": "doc", "text": f"{key} passage."}]} for key in ("q1", "q2")
+    )
+
+    @pytest.mark.parametrize("steps", [["golden run"], ["golden", "run"], ["run", "golden"], ["run", "label"]])
+    def test_a_label_goes_with_its_own_querys_text(self, dataset, steps):
+        files = {"golden": self.QRELS, "run": self.RUN}
+        for step in steps:
+            if step == "label":
+                label(dataset, "expert", self.QRELS)
+            else:
+                load(dataset, **{name: files[name] for name in step.split()})
+        assert report(dataset).metrics["mrr"] == 1
+        assert exported(dataset)["q1"]["judgments"][0]["text"] == "q1 passage."
+
+    def test_a_new_text_in_one_run_takes_over_neither_other_runs_nor_a_repeated_file(self, dataset):
+        load(dataset, old=self.RUN[:1])
+        label(dataset, "expert", "q1 0 doc 2\n")
+        load(dataset, new=[{"query_id": "q1", "retrieved": [{"chunk_id": "doc", "text": "Rewritten."}]}])
+        load(dataset, trec="q1 Q0 doc 1 1.0 x\n")
+        assert label(dataset, "expert", "q1 0 doc 2\n").added == 0
+        assert [report(dataset, run=run).metrics["mrr"] for run in ("old", "trec", "new")] == [1, 1, 0]
+        label(dataset, "another", "q1 0 doc 2\n")
+        assert report(dataset, run="new").metrics["mrr"] == 1
+
+
+def test_a_runs_metadata_is_part_of_its_content(dataset):
+    load(dataset, run=[{"query_id": "q", "relevant_chunk_ids": ["A"], "retrieved": ["A"], "lang": "en"}])
+    load(dataset, "replace", run=[{"query_id": "q", "retrieved": ["A"], "lang": "fr"}])
+    assert list(report(dataset, by="lang").by) == ["fr"]
+
+
+def test_namesakes_in_two_folders_are_one_run_only_when_asked(dataset):
+    files = [read(RUN[:1], "x/run.jsonl"), read(RUN[1:], "y/run.jsonl")]
+    with pytest.raises(RegradeError, match="would make one run"):
+        importing.import_files(dataset, files, importing.Options())
+    assert importing.import_files(dataset, files, importing.Options("joint")).runs == {"joint": "added"}

@@ -128,13 +128,24 @@ def _tables() -> None:
         sa.UniqueConstraint("dataset_id", "name", name=op.f("uq_run_dataset_id_name")),
     )
     op.create_table(
+        "answer_check",
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("query_no", sa.Integer(), nullable=False),
+        sa.Column("basis", sa.String(), nullable=False),
+        sa.Column("findings", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"], name=op.f("fk_answer_check_run_id")),
+        sa.PrimaryKeyConstraint("run_id", "query_no", name=op.f("pk_answer_check")),
+    )
+    op.create_table(
         "judgment",
         sa.Column("dataset_id", sa.Integer(), nullable=False),
         sa.Column("judgment_no", sa.Integer(), nullable=False),
         sa.Column("operation_id", sa.String(), nullable=False),
         sa.Column("query_no", sa.Integer(), nullable=False),
         sa.Column("chunk_no", sa.Integer(), nullable=True),
+        sa.Column("subject", sa.String(), nullable=True),
         sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=True),
         sa.Column("value", sa.Text(), nullable=True),
         sa.Column("before", sa.Text(), nullable=True),
         sa.Column("reverts", sa.Integer(), nullable=True),

@@ -57,10 +57,11 @@ function revealed(card, grades) {
 
 export function cardView(card, place, count, look) {
   const choices = Object.entries(look.grades).map(([grade, name]) =>
-    button(`grade${grade}`, name, grade, { "data-value": grade }),
+    button(`grade${grade}`, look.brief ? "" : name, grade, { "data-value": grade, "aria-label": name, title: name }),
   );
   const flags = [
     card.stale && "Its text has changed since it was graded",
+    look.brief && card.mine == null && card.grade != null && `Graded ${card.grade}`,
     card.disputed && "Disputed",
     card.unsure && card.mine !== "unsure" && "Somebody is unsure",
   ];
@@ -73,7 +74,7 @@ export function cardView(card, place, count, look) {
       h(
         "div.about",
         {},
-        h("b", { dir: "auto" }, card.source ?? card.id),
+        h("b", { dir: "auto" }, look.brief && `[${place + 1}] `, card.source ?? card.id),
         card.metadata.map(([name, value]) => h("span", { title: name, dir: "auto" }, value)),
         card.source != null && h("span.id", {}, card.id),
       ),
@@ -82,8 +83,7 @@ export function cardView(card, place, count, look) {
           "div.choices",
           {},
           choices,
-          button("unsure", "Unsure", "U", { "data-value": "unsure" }),
-          button("note", "Note", "N"),
+          !look.brief && [button("unsure", "Unsure", "U", { "data-value": "unsure" }), button("note", "Note", "N")],
         ),
     ),
     h("div.chips", {}, flags.map((flag) => flag && h("span.chip.flag", {}, flag)), look.reveal && revealed(card, look.grades)),

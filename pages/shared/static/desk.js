@@ -1,53 +1,67 @@
-// The Grade page: joins a session to its view, the keyboard and the mouse.
-import { DeskView } from "./desk-view.js";
+// What the Grade and Review pages share: a sitting joined to its view, the keyboard and the mouse.
+// A subclass gives `path`, `keys`, and `actions()`.
 import * as dialogs from "./dialogs.js";
+import { setAddress } from "./dom.js";
 import { bindingOf, isTextBox } from "./keys.js";
-import { Session } from "./session.js";
 
 const POLL_MS = 2000;
-const styles = new CSSStyleSheet();
-await styles.replace(await (await fetch(new URL("desk.css", import.meta.url))).text());
+const ADVANCING = /^(none|accept|overturn|held|missing|wrong)$/;
 
-// Streamlit mounts a component again whenever its data changes or its connection comes back. The desk outlives that.
-let desk = null;
-
-export function mount(parent, data) {
-  if (desk?.session.token !== data.token) {
-    desk?.close();
-    desk = new Desk(data);
-  }
-  desk.attach(parent, data);
+export async function styleSheet(name) {
+  return new CSSStyleSheet().replace(await (await fetch(new URL(name, import.meta.url))).text());
 }
 
-class Desk {
-  constructor({ token, grades }) {
-    this.view = new DeskView(grades);
-    this.session = new Session(token, () => this.draw());
+// Streamlit mounts a component again whenever its data changes or its connection comes back. A desk outlives that.
+export function mounter(Kind, styles) {
+  let desk = null;
+  return (parent, data) => {
+    if (desk?.session.token !== data.token) {
+      desk?.close();
+      desk = new Kind(data);
+    }
+    parent.adoptedStyleSheets = styles;
+    desk.attach(parent, data);
+  };
+}
+
+export class Desk {
+  constructor(Sitting, view, token) {
+    this.view = view;
+    this.session = new Sitting(token, () => this.draw());
     this.listening = new AbortController();
     const options = { capture: true, signal: this.listening.signal };
     addEventListener("keydown", (event) => this.keyDown(event), options);
+    for (const type of ["popstate", "regrade:page"]) {
+      addEventListener(type, () => (this.left ||= !location.pathname.endsWith(this.path)), options);
+    }
     addEventListener("resize", () => this.fit(), options);
     for (const type of ["focusin", "focusout"]) addEventListener(type, () => this.showWhetherKeysWork(), options);
     this.view.root.addEventListener("click", (event) => this.click(event));
     this.timer = setInterval(() => this.poll(), POLL_MS);
   }
 
-  attach(parent, { filter, types }) {
+  attach(parent, data) {
+    const { filter } = data;
     const { root } = this.view;
     const { session } = this;
     const link = new URLSearchParams(location.search).get("query");
     const returning = root.parentNode !== parent;
     const sameFilter = JSON.stringify(filter) === JSON.stringify(session.filter);
-    this.types = types;
-    if (returning) {
-      parent.adoptedStyleSheets = [styles];
-      parent.append(root);
+    this.data = data;
+    setAddress(data.address);
+    session.outbox.listener = session;
+    if (returning) parent.append(root);
+    // Back from another page, anything may have changed. Back from a lost connection, the work just goes on.
+    for (const dialog of returning ? root.querySelectorAll("dialog") : []) {
+      dialog.removeAttribute("open");
+      if (this.left) dialog.remove();
+      else dialog.showModal();
     }
-    // Back from another page, things may have changed there. Back from a lost connection, the link is where we are.
-    if (!sameFilter || (returning && link !== session.sheet?.id)) {
+    if (!sameFilter || this.left || (returning && link !== session.sheet?.id)) {
       session.open(filter, link);
       root.focus({ preventScroll: true }); // out of the filter's box, so that keys grade
     }
+    this.left = false;
     this.fit();
     this.view.current = null;
     this.draw();
@@ -57,7 +71,7 @@ class Desk {
     this.listening.abort();
     clearInterval(this.timer);
     this.session.pile.closed = true;
-    this.session.outbox.listener = null;
+    if (this.session.outbox.listener === this.session) this.session.outbox.listener = null;
     this.view.root.remove();
   }
 
@@ -79,14 +93,7 @@ class Desk {
     const id = this.session.sheet?.id;
     if (id != null && id !== root.dataset.query) this.view.look.reveal = false; // a fresh query is read unbiased
     this.view.draw(this.session);
-    const url = new URL(location);
-    if (id == null || url.searchParams.get("query") === id || !url.pathname.endsWith("/grade")) return;
-    url.searchParams.set("query", id);
-    try {
-      history.replaceState(history.state, "", url);
-    } catch {
-      // Browsers limit how often; the next drawing tries again.
-    }
+    if (id != null && location.pathname.endsWith(this.path)) setAddress({ query: id });
   }
 
   showWhetherKeysWork() {
@@ -102,8 +109,8 @@ class Desk {
       if (event.key.length === 1 && event.key !== "?") event.stopPropagation();
       return;
     }
-    const binding = !isTextBox(target) && bindingOf(event);
-    if (!binding || (event.key === " " && target.matches?.("button, a"))) return;
+    const binding = !isTextBox(target) && bindingOf(event, this.keys);
+    if (!binding || ([" ", "Enter"].includes(event.key) && target.matches?.("button, a"))) return;
     if (binding.action === "closeSearch" && !this.session.search) return;
     event.preventDefault();
     event.stopPropagation();
@@ -119,8 +126,8 @@ class Desk {
   click(event) {
     const action = event.target.closest("[data-action]")?.dataset.action;
     const card = event.target.closest(".card");
-    // The second half of a double click would land on the chunk that has just moved under the pointer.
-    if (event.detail > 1 && (card || action === "none")) return;
+    // The second half of a double click would land on the chunk or answer that has just moved under the pointer.
+    if (event.detail > 1 && (card || ADVANCING.test(action))) return;
     if (card && this.session.phase === "grading") {
       this.session.point(Number(card.dataset.place));
       this.view.current = card; // it is in view already, and must not jump from under a selection
@@ -134,36 +141,27 @@ class Desk {
     const { session, view } = this;
     const scroll = (pages) => view.parts.cards.scrollBy(0, pages * 0.8 * view.parts.cards.clientHeight);
     const anywhere = {
-      grade0: () => session.grade("0"),
-      grade1: () => session.grade("1"),
-      grade2: () => session.grade("2"),
-      unsure: () => session.grade("unsure"),
       undo: () => session.phase !== "loading" && session.undo(),
       previous: () => session.sheet && session.phase !== "loading" && session.previousQuery(),
-      restart: () => session.open(session.filter, null, null, 0),
-      help: () => dialogs.help(view.root),
+      restart: () => session.open(session.filter, null, null, session.pile.order?.[0] ?? 0),
+      help: () => dialogs.help(view.root, this.keys),
       guideline: () => dialogs.guideline(view.root, session),
     };
     const onSheet = {
-      skip: () => session.skip(),
-      none: () => session.noneAnswers(),
+      grade0: () => session.grade("0"),
+      grade1: () => session.grade("1"),
+      grade2: () => session.grade("2"),
       down: () => session.point(session.cursor + 1),
       up: () => session.point(session.cursor - 1),
       next: () => session.nextQuery(false),
       scrollDown: () => scroll(1),
       scrollUp: () => scroll(-1),
-      reveal: () => (view.look.reveal = !view.look.reveal),
       raw: () => (view.look.raw = !view.look.raw),
-      unanswerable: () => session.mark("unanswerable"),
-      bad: () => session.mark("bad_question"),
-      confirm: () => session.mark(session.sheet.mark, true),
-      clear: () => session.mark("ok"),
-      note: () => dialogs.note(view.root, session),
-      edit: () => dialogs.edit(view.root, session, this.types),
-      search: () => dialogs.search(view.root, session),
-      closeSearch: () => session.show(session.sheet),
+      ...this.actions(),
     };
-    (anywhere[name] ?? (session.phase === "grading" ? onSheet[name] : null))?.();
+    if (anywhere[name]) anywhere[name]();
+    else if (session.phase === "grading") onSheet[name]?.();
+    else if (session.phase !== "finished") session.said = "That key did nothing: there is nothing on screen to judge.";
     this.draw();
   }
 }

@@ -1,6 +1,6 @@
 // The desk's dialogs. Each is bound to the sheet and chunk that were on screen when it opened.
 import { h } from "./dom.js";
-import { KEYS, keyName } from "./keys.js";
+import { keyName } from "./keys.js";
 
 const MOST_CHARACTERS = 20_000;
 
@@ -64,6 +64,15 @@ export function note(root, session) {
   });
 }
 
+export function answerNote(root, session) {
+  const { sheet } = session;
+  const before = session.mine("answer_note") ?? "";
+  open(root, `Note on the answer to ${sheet.id}`, textArea("Why this verdict?", "note", before, 3), ({ note }) => {
+    if (note.trim() !== before) session.record(sheet, [{ kind: "answer_note", subject: sheet.subject, value: note.trim() }]);
+    session.changed();
+  });
+}
+
 export function edit(root, session, types) {
   const { sheet } = session;
   const fields = [
@@ -91,8 +100,8 @@ export function guideline(root, session) {
   open(root, "Grading guideline", box, ({ text }) => session.saveGuideline(text));
 }
 
-export function help(root) {
-  const rows = KEYS.map(({ keys, help }) => h("div", {}, h("dt", {}, keys.map((key) => h("kbd", {}, keyName(key)))), h("dd", {}, help)));
+export function help(root, bindings) {
+  const rows = bindings.filter(({ help }) => help).map(({ keys, help }) => h("div", {}, h("dt", {}, keys.map((key) => h("kbd", {}, keyName(key)))), h("dd", {}, help)));
   const dialog = open(root, "Keys", h("dl", {}, rows));
   dialog.classList.add("wide");
   dialog.addEventListener("keydown", (event) => event.key === "?" && dialog.close());

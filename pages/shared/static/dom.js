@@ -43,3 +43,14 @@ export function kept(storage, key) {
     },
   };
 }
+
+// Puts parameters in the address bar. Streamlit would add an entry to the history for them, and so trap the Back button.
+export function setAddress(parameters) {
+  const url = new URL(location);
+  for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, value);
+  try {
+    if (url.href !== location.href) history.replaceState(history.state, "", url);
+  } catch {
+    // Browsers limit how often; the next call tries again.
+  }
+}

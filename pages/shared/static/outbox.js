@@ -66,9 +66,10 @@ export class Outbox {
 
   async sendBatch() {
     const batch = this.pending.slice(0, BATCH);
+    const asker = this.listener;
     let reply;
     try {
-      reply = await call(this.token, "save", { operations: batch, ...this.listener?.context() });
+      reply = await call(this.token, "save", { operations: batch, ...asker?.context() });
     } catch (refusal) {
       this.problem = refusal.message;
       this.listener?.changed();
@@ -83,7 +84,8 @@ export class Outbox {
     } catch {
       // Storage is switched off, so nothing was stored.
     }
-    this.listener?.replied(reply);
+    asker?.replied(reply);
+    this.listener?.changed();
     return true;
   }
 }

@@ -1,28 +1,17 @@
 // The sheets (one for each query) that the browser holds, fetched well ahead so that grading never waits.
 import { call, pause } from "./api.js";
 
-const CHUNKS_AHEAD = 250; // at full speed, enough to outlast a restart of the server
+const KEYS_AHEAD = 250; // at full speed, enough to outlast a restart of the server
+const PAGE = 20;
 const MOST_AHEAD = 200;
 const MOST_BEHIND = 100;
 const RETRY_MS = 400;
 
-export const needsGrade = (card) => card.text != null && card.mine == null;
-export const hasWork = (sheet) => sheet.mark === "ok" && sheet.cards.some(needsGrade);
-
-// What an operation changes on screen. Returns the value that it replaces.
-export function apply(sheet, { kind, chunk, value }) {
-  const holder = chunk == null ? sheet : sheet.cards.find((card) => card.no === chunk);
-  const field = { grade: "mine", status: "mark" }[kind] ?? kind;
-  if (!holder) return null;
-  const before = holder[field];
-  holder[field] = value;
-  if (kind === "status") sheet.status = null; // the server says whether a mark is in force
-  return before;
-}
-
 export class Pile {
-  constructor(outbox, filter, events) {
-    Object.assign(this, { outbox, filter, events }); // events: { loaded(board), failed(message) }
+  // The owner has: outbox, filter, routes, keysLeft(sheet), apply(sheet, operation), loaded(board), failed(message).
+  constructor(owner) {
+    Object.assign(this, { owner, outbox: owner.outbox, filter: owner.filter });
+    this.order = null; // the whole list, where the server's order could change during the sitting
     this.sheets = [];
     this.first = 0; // the place of sheets[0] among all that pass the filter
     this.total = 0;
@@ -36,19 +25,20 @@ export class Pile {
     for (const operations of this.unseen) operations.push(operation);
   }
 
-  async fetch(route, body) {
+  async fetch(route, body, persists = true) {
     const operations = [...this.outbox.pending];
     this.unseen.add(operations);
     try {
       while (!this.closed) {
         try {
-          const page = await call(this.outbox.token, route, { filter: this.filter, ...body });
+          const page = await call(this.outbox.token, this.owner.routes + route, { filter: this.filter, ...body });
           for (const sheet of page.sheets) {
-            for (const operation of operations) if (operation.query === sheet.no) apply(sheet, operation);
+            for (const operation of operations) if (operation.query === sheet.no) this.owner.apply(sheet, operation);
           }
           return this.closed ? null : page;
         } catch (refusal) {
-          this.events.failed(refusal.message);
+          this.owner.failed(refusal.message);
+          if (!persists) return null;
           await pause(refusal.status ? 5 * RETRY_MS : RETRY_MS);
         }
       }
@@ -60,12 +50,22 @@ export class Pile {
 
   async open(link, resume) {
     const page = await this.fetch("open", { link, resume });
-    if (page) Object.assign(this, { sheets: page.sheets, first: page.index, total: page.total, more: page.more });
+    if (page) Object.assign(this, { sheets: page.sheets, first: page.index, total: page.total, more: page.more, order: page.order });
     return page;
   }
 
+  // Going back is tried once: while the server is away, the sheets ahead must stay within reach.
+  async beyond(sheet, backwards) {
+    if (!this.order) return this.fetch("more", { beyond: sheet.no, backwards }, !backwards);
+    const at = this.order.indexOf(sheet.no);
+    const numbers = backwards ? this.order.slice(Math.max(at - PAGE, 0), at) : this.order.slice(at + 1, at + 1 + PAGE);
+    const page = await this.fetch("more", { numbers }, !backwards);
+    return page && { ...page, more: page.sheets.length > 0 && at + 1 + PAGE < this.order.length };
+  }
+
+  // Which of how many.
   place(sheet) {
-    return this.first + this.sheets.indexOf(sheet);
+    return [this.first + this.sheets.indexOf(sheet) + 1, Math.max(this.total, this.first + this.sheets.length)];
   }
 
   after(sheet) {
@@ -74,9 +74,9 @@ export class Pile {
 
   async before(sheet) {
     if (sheet === this.sheets[0]) {
-      const page = await this.fetch("more", { beyond: sheet.no, backwards: true });
+      const page = await this.beyond(sheet, true);
       if (page && sheet === this.sheets[0]) {
-        this.sheets.unshift(...page.sheets.sort((a, b) => a.no - b.no));
+        this.sheets.unshift(...page.sheets);
         this.first = Math.max(this.first - page.sheets.length, 0);
       }
     }
@@ -90,18 +90,19 @@ export class Pile {
     if (this.filling) return;
     this.filling = true;
     while (this.more && this.runsLow()) {
-      const page = await this.fetch("more", { beyond: this.sheets.at(-1).no });
+      const page = await this.beyond(this.sheets.at(-1), false);
       if (!page) break;
-      this.sheets.push(...page.sheets.sort((a, b) => a.no - b.no));
+      this.sheets.push(...page.sheets);
       this.more = page.more;
-      this.events.loaded(page.board);
+      this.owner.loaded(page.board);
     }
     this.filling = false;
   }
 
   runsLow() {
     const ahead = this.after(this.current);
-    const cards = ahead.flatMap((sheet) => sheet.cards);
-    return ahead.length < MOST_AHEAD && cards.filter(needsGrade).length < CHUNKS_AHEAD && cards.length < 20 * CHUNKS_AHEAD;
+    const sum = (count) => ahead.reduce((total, sheet) => total + count(sheet), 0);
+    const keys = sum((sheet) => this.owner.keysLeft(sheet));
+    return ahead.length < MOST_AHEAD && keys < KEYS_AHEAD && sum(({ cards }) => cards.length) < 20 * KEYS_AHEAD;
   }
 }

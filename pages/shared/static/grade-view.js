@@ -1,8 +1,8 @@
-// Draws a session. A part is rebuilt only when what it shows has changed, so a keystroke touches little.
-import { datasetScores, guideline, queryScores, saveState } from "./board-view.js";
+// Draws the Grade page.
+import { datasetScores, guideline, queryScores } from "./board-view.js";
 import { cardView, termPattern, updateCard } from "./card-view.js";
-import { button, fill, h, number } from "./dom.js";
-import { hasWork } from "./pile.js";
+import { button, h, number } from "./dom.js";
+import { View } from "./view.js";
 
 const FRESH_MS = 600;
 const PREPARE_MS = 45; // after the frame that shows this query
@@ -14,52 +14,21 @@ const NOTHING_LISTED = {
   review: "Nothing waits for a reviewer.",
 };
 
-export class DeskView {
+export class GradeView extends View {
   constructor(grades) {
-    this.look = { grades, reveal: false, raw: false };
-    this.parts = {};
-    const part = (name, tag, attributes) => (this.parts[name] = h(`${tag}.${name}`, attributes));
-    this.root = h(
-      "div.desk",
-      { tabindex: -1 },
-      h(
-        "div.main",
-        {},
-        part("query", "div"),
-        part("tools", "div", { role: "toolbar", "aria-label": "Actions" }),
-        part("cards", "div", { tabindex: 0, role: "region", "aria-label": "Chunks" }),
-        h("footer", {}, part("said", "span", { role: "status" }), h("span.keys-off", {}, "Keys are off while you type in a box. Click here to grade.")),
-      ),
-      h(
-        "aside",
-        {},
-        part("saved", "p"),
-        part("trouble", "p", { role: "alert" }),
-        part("this-query", "section"),
-        part("dataset", "section"),
-        part("guide", "section"),
-      ),
-    );
-  }
-
-  part(name, shows, build) {
-    const element = this.parts[name];
-    const state = JSON.stringify(shows);
-    if (element.state === state) return false;
-    element.state = state;
-    fill(element, build());
-    return true;
+    super(grades);
+    const main = [this.add("query"), this.toolbar(), this.cardList()];
+    this.layOut(main, ["this-query", "dataset", "guide"]);
   }
 
   draw(session) {
     const { board, phase, pile, search } = session;
     const sheet = phase === "grading" ? session.sheet : null;
     const { reveal, raw } = this.look;
-    const place = sheet && [pile.place(sheet) + 1, Math.max(pile.total, pile.first + pile.sheets.length)];
+    const place = sheet && pile.place(sheet);
     const { cards, scores, ...shown } = sheet ?? {};
     const anotherQuery = sheet && this.root.dataset.query && this.root.dataset.query !== sheet.id;
-    this.root.dataset.phase = phase;
-    this.root.dataset.query = sheet?.id ?? "";
+    this.drawFrame(session, sheet);
 
     this.part("query", [shown, place, reveal], () => sheet && this.query(sheet, place));
     // At speed it is easy to miss that the question has changed.
@@ -70,11 +39,6 @@ export class DeskView {
     }
     this.part("tools", [reveal, raw, Boolean(sheet), Boolean(search)], () => sheet && this.tools(search));
     this.drawCards(session, sheet);
-    const saved = saveState(session.outbox);
-    this.parts.saved.dataset.state = saved.state;
-    this.part("saved", saved, () => saved.text);
-    this.part("said", session.said, () => session.said);
-    this.part("trouble", session.trouble, () => session.trouble);
     if (!board) return;
     this.part("this-query", [scores, board.k], () => queryScores(sheet, board));
     this.part("dataset", [board.runs, board.graded, board.retrieved, board.depth, board.k], () => datasetScores(board));
@@ -87,8 +51,8 @@ export class DeskView {
     const shows = [phase, sheet?.no, search?.text, sheet && cards.map(({ no }) => no), this.look.reveal, this.look.raw];
     const rebuilt = this.part("cards", shows, () => {
       this.cards = sheet ? this.takeCards(search ?? sheet) : [];
-      setTimeout(() => sheet && sheet === session.sheet && this.prepare(session.pile.after(sheet).find(hasWork)), PREPARE_MS);
-      return sheet ? [this.cards, h("p.after", {}, this.afterCards(sheet, search))] : this.notice(session);
+      setTimeout(() => sheet && sheet === session.sheet && this.prepare(session.pile.after(sheet).find((next) => session.hasWork(next))), PREPARE_MS);
+      return sheet ? [this.cards, h("p.after", {}, this.afterCards(sheet, search))] : this.notice(phase, NOTHING_LISTED[session.filter.show]);
     });
     this.cards.forEach((element, place) => updateCard(element, cards[place], place === cursor));
     const current = this.cards[cursor];
@@ -114,41 +78,19 @@ export class DeskView {
     return fits ? elements : this.buildCards(holder, this.look);
   }
 
-  // Whether enough of the chunk that a key would grade is in view to have been read.
-  currentInView() {
-    if (!this.current) return true;
-    const [card, list] = [this.current, this.parts.cards].map((element) => element.getBoundingClientRect());
-    return card.bottom > list.top + 30 && card.top < list.bottom - 30;
-  }
-
   afterCards(sheet, search) {
     if (search) return search.cards.length ? "End of the search results." : "No chunk has these words.";
     if (!sheet.cards.length) return "There is no chunk to show for this query. Search for one that answers it.";
     return sheet.deeper ? `${number(sheet.deeper)} more are ranked deeper. Choose a larger top above to see them.` : "";
   }
 
-  notice({ phase, filter }) {
-    if (phase === "empty") return h("div.notice", {}, NOTHING_LISTED[filter.show]);
-    if (phase !== "finished") return h("div.notice", {}, "Loading…");
-    return h(
-      "div.notice",
-      {},
-      h("h2", {}, "You have reached the end of this list."),
-      h("p", {}, "See what changed on the Metrics page, or take the result away on the Export page."),
-      h("div", {}, button("previous", "Back", "←"), button("undo", "Undo", "Z"), button("restart", "Go to the first query")),
-    );
-  }
-
-  query(sheet, [place, total]) {
+  query(sheet, place) {
     const labelled = (label, text) => h("p.answer", { dir: "auto" }, h("b", {}, `${label} `), text);
     return [
       h(
         "nav",
         { "aria-label": "Queries" },
-        button("previous", "←", null, { "aria-label": "Previous query", title: "Previous query" }),
-        h("span.place", {}, `Query ${number(place)} of ${number(total)}`),
-        button("next", "→", null, { "aria-label": "Next query", title: "Next query" }),
-        h("span.id", {}, sheet.id),
+        this.stepper("Query", sheet, place),
         sheet.query_type && h("span.chip", {}, sheet.query_type),
         h("span.gap"),
         button("unanswerable", "Not in the corpus", "A", { "aria-pressed": String(sheet.mark === "unanswerable") }),

@@ -1,0 +1,140 @@
+"""Every answer's outcome and metrics in memory, caught up with the log a query at a time."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+
+from audit.answers.findings import Findings
+from audit.answers.meanings import MEANINGS
+from audit.answers.outcome import Assessment, Outcome, assess, labels_hold_answer
+from audit.formats.source import Progress, silent
+from audit.labels import Pair
+from audit.records import Status
+from audit.verdicts import SEVERITIES, Question
+from audit.workflows import checking
+from audit.workflows.checking import Answer
+from audit.workflows.database import Dataset
+from audit.workflows.live import Which, live
+from db import judgments, runs
+
+OUTCOMES = list(Outcome)
+ASSESSED = [name for name in MEANINGS if name not in ("context_precision", "context_relevancy")]
+_BATCH = 500  # about a second of text checks, saved together
+
+_FACTS = np.dtype(
+    [
+        ("answered", bool),
+        ("dropped", bool),
+        ("outcome", np.int8),
+        ("severity", np.int8),  # from 1, in the order of SEVERITIES
+        ("confirmed", bool),
+        ("wrong", bool),
+        ("holds_answer", np.int8),  # -1: unknown
+        ("score", float),  # NaN: unchecked
+        ("refusal", bool),
+        ("refusal_found", bool),  # by the checks
+        ("refusal_settled", bool),
+        ("hallucination", bool),
+        ("hallucination_settled", bool),
+        ("subject", "S24"),
+    ]
+)
+
+
+class Assessed(NamedTuple):
+    answer: Answer
+    findings: Findings
+    assessment: Assessment
+
+
+class AnswerBook:
+    """Only for use inside `answer_book()`, which holds its lock."""
+
+    def __init__(self, run: str, run_id: int, queries: int, which: Which, threshold: float, binary_gold: bool) -> None:
+        self.run, self.threshold = run, threshold
+        self.facts = {name: np.zeros(queries, _FACTS[name]) for name in _FACTS.names or ()}
+        self.values = np.full((len(ASSESSED), queries), np.nan)
+        self.confirmed = np.zeros((len(ASSESSED), queries), bool)
+        self.lock = Lock()
+        self._run_id, self._which, self._binary_gold = run_id, which, binary_gold
+        self._revision: int | None = None
+        self._due: list[int] = []
+
+    def assess(self, dataset: Dataset, query_numbers: Sequence[int]) -> Iterator[tuple[int, Assessed]]:
+        for start in range(0, len(query_numbers), _BATCH):
+            batch = query_numbers[start : start + _BATCH]
+            found = checking.checked(dataset, self._run_id, batch, judged=self._which == "current")
+            yield from ((number, self._assess(*found[number])) for number in batch if number in found)
+
+    def _assess(self, answer: Answer, findings: Findings) -> Assessed:
+        state, context = answer.state, answer.context
+        by_labels = labels_hold_answer(
+            None if context is None else [state.pairs.get(chunk.chunk_no, Pair()) for chunk in context],
+            unanswerable=state.status(answer.query.status) == Status.UNANSWERABLE,
+            binary_gold=self._binary_gold,
+        )
+        said = state.said(answer.subject)
+        return Assessed(answer, findings, assess(findings, said, by_labels, len(context or ()), self.threshold))
+
+    def catch_up(self, dataset: Dataset, progress: Progress) -> None:
+        with dataset.read() as tx:
+            if self._revision is None:
+                self._due = runs.worth_checking(tx.connection, self._run_id)
+            elif self._which == "current" and tx.revision != self._revision:
+                self._due = sorted({*self._due, *judgments.queries_touched(tx.connection, tx.id, self._revision)})
+            self._revision = tx.revision
+        self._due = [number for number in self._due if number < self.values.shape[1]]
+        # What is due is struck off batch by batch, since a page may stop this at any report of progress.
+        total = len(self._due)
+        while self._due:
+            for number, assessed in self.assess(dataset, self._due[:_BATCH]):
+                self._enter(number, *assessed)
+            del self._due[:_BATCH]
+            if total > _BATCH:
+                progress("Checking answers", 1 - len(self._due) / total)
+
+    def _enter(self, number: int, answer: Answer, findings: Findings, found: Assessment) -> None:
+        status = answer.state.status(answer.query.status)
+        facts = {
+            "answered": answer.text is not None,
+            "dropped": status == Status.BAD,
+            "outcome": OUTCOMES.index(found.outcome),
+            "severity": SEVERITIES.index(found.severity) + 1 if found.severity else 0,
+            "confirmed": found.confirmed,
+            "wrong": found.wrong,
+            "holds_answer": -1 if found.holds_answer is None else found.holds_answer,
+            "score": np.nan if found.score is None else found.score,
+            "refusal": found.refusal,
+            "refusal_found": findings.refusal,
+            "refusal_settled": (Question.REFUSAL, None) in answer.state.said(answer.subject),
+            "hallucination": bool(found.hallucination),
+            "hallucination_settled": found.hallucination_confirmed,
+            "subject": answer.subject,
+        }
+        for name, fact in facts.items():
+            self.facts[name][number] = fact
+        for row, name in enumerate(ASSESSED):
+            value, confirmed = found.metrics[name]
+            applies = status != Status.UNANSWERABLE if name == "context_recall" else answer.text is not None
+            self.values[row, number] = value if applies and value is not None and status != Status.BAD else np.nan
+            self.confirmed[row, number] = confirmed
+
+
+@contextmanager
+def answer_book(
+    dataset: Dataset, run: str | None, which: Which = "current", progress: Progress = silent
+) -> Iterator[AnswerBook]:
+    # Text checks can take minutes, so they hold the book's own lock and leave grading free.
+    with live(dataset) as now:
+        name, threshold = now.run_name(run), now.tx.settings.flag_threshold
+        book: AnswerBook | None = now.memo.get(("answers", name, which))
+        if book is None or book.threshold != threshold:
+            binary_gold = not (now.labels("original").grades == 2).any()
+            book = AnswerBook(name, now.runs[name], len(now.query_ids), which, threshold, binary_gold)
+            now.memo["answers", name, which] = book
+    with book.lock:
+        book.catch_up(dataset, progress)
+        yield book

@@ -1,0 +1,43 @@
+"""The two context metrics that need no text: from the labels, and from the retriever's scores."""
+
+import numpy as np
+
+from audit import limits
+from audit.metrics.arrays import Floats, unpack
+from audit.metrics.scorecard import Rules
+from audit.workflows.checking import CONTEXT_COLUMNS, packed_context
+from audit.workflows.live import Live, Which
+from db import runs
+from db.bulk import Row
+
+
+def precision(now: Live, run: str, which: Which, min_grade: int) -> tuple[Floats, Floats]:
+    """For each query, the relevant share of its context and the graded share. NaN where there is none to score."""
+    card = now.scorecard(run, which, Rules((limits.CUTOFF,), min_grade), of_context=True)
+    scored = card.counted & (card.run.lengths > 0)
+    return np.where(scored, card[f"precision_returned@{limits.CUTOFF}"], np.nan), card[f"judged@{limits.CUTOFF}"].copy()
+
+
+def relevancy(now: Live, run: str) -> Floats:
+    if ("context_relevancy", run) not in now.memo:
+        values = np.full(len(now.query_ids), np.nan)
+        results = [
+            row for row in runs.results(now.tx.connection, now.runs[run], "scores", *CONTEXT_COLUMNS) if row.scores
+        ]
+        every_score = np.frombuffer(b"".join(row.scores for row in results), "<f8")
+        if not ((every_score < 0) | (every_score > 1)).any():
+            for row in results:
+                values[row.query_no] = _mean_score(row)
+        now.memo["context_relevancy", run] = values
+    found: Floats = now.memo["context_relevancy", run]
+    return found
+
+
+def _mean_score(result: Row) -> float:
+    scores = np.frombuffer(result.scores, "<f8").tolist()
+    if result.context is None:
+        scores = scores[: result.context_size]
+    else:
+        by_chunk = dict(reversed(list(zip(unpack(result.ranking), scores, strict=True))))
+        scores = [by_chunk.get(chunk_no, np.nan) for chunk_no in unpack(packed_context(result))]
+    return float(sum(scores) / len(scores)) if scores else np.nan

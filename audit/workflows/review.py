@@ -1,0 +1,157 @@
+"""What the Review page shows: a sheet for each answer in a tab, worst first, and the scores beside it."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from audit.answers.outcome import Outcome
+from audit.formats.source import Progress
+from audit.labels import Kind
+from audit.metrics.arrays import Ints, Mask
+from audit.text.terms import terms
+from audit.verdicts import Question
+from audit.workflows import answers, cards
+from audit.workflows.answer_book import ASSESSED, OUTCOMES, AnswerBook, Assessed, answer_book
+from audit.workflows.database import Dataset
+from audit.workflows.live import live
+
+Tab = Literal["refusals", "hallucinations", "all"]
+
+_SHEETS_A_PAGE = 20
+
+
+class Filter(BaseModel, frozen=True):
+    run: str
+    tab: Tab
+
+
+def _in_tab(book: AnswerBook, tab: Tab) -> Mask:
+    """An overturned flag stays in its tab, so that it can be looked at again."""
+    facts = book.facts
+    listed: Mask = facts["answered"] & ~facts["dropped"]
+    if tab == "refusals":
+        listed &= facts["refusal"] | facts["refusal_found"]
+    elif tab == "hallucinations":
+        listed &= facts["hallucination"] | (facts["score"] >= book.threshold)
+    return listed
+
+
+def _worst_first(book: AnswerBook, tab: Tab) -> Ints:
+    facts, numbers = book.facts, _in_tab(book, tab).nonzero()[0]
+    outcome = facts["outcome"][numbers]
+    # Wrong answers follow the incorrect refusals. Of the other refusals, those on an unvetted context come first.
+    gravity = np.where(facts["wrong"][numbers], OUTCOMES.index(Outcome.INCORRECT_REFUSAL) + 0.5, outcome)
+    vetted = facts["refusal"][numbers] & (facts["holds_answer"][numbers] == 0)
+    return numbers[np.lexsort((-np.nan_to_num(facts["score"][numbers]), vetted, gravity))]
+
+
+def prepare(dataset: Dataset, run: str, progress: Progress) -> None:
+    """Run whatever checks are due, where their progress can be shown."""
+    with answer_book(dataset, run, progress=progress):
+        pass
+
+
+def _board(book: AnswerBook, tab: Tab, dataset: Dataset) -> dict[str, Any]:
+    listed = _in_tab(book, tab)
+    means = {
+        name: answers.mean(name, book.values[row], book.confirmed[row]).value
+        for row, name in enumerate(ASSESSED)
+        if name in ("faithfulness", "hallucination_rate")
+    }
+    settled = int(np.count_nonzero(listed & book.facts["confirmed"]))
+    generation, revision, _ = dataset.stamp()
+    return {
+        "revision": revision,
+        "generation": generation,
+        **means,
+        **vars(answers.tally(book)),
+        "listed": int(listed.sum()),
+        "settled": settled,
+    }
+
+
+def _standing(assessed: Assessed, person: str) -> dict[str, Any]:
+    """What may change about an answer as people judge it."""
+    state, subject = assessed.answer.state, assessed.answer.subject
+    ballots = state.ballots.get(subject, {}).items()
+    mine = {
+        f"{kind} {target or ''}": each.votes[person].value for (kind, target), each in ballots if person in each.votes
+    }
+    return {
+        "subject": subject,
+        "verdict": answers.describe(assessed),
+        "mine": mine,
+        "own": cards.own_grades(state, person),
+    }
+
+
+def _sheets(dataset: Dataset, book: AnswerBook, person: str, numbers: Sequence[int]) -> list[dict[str, Any]]:
+    settings, sheets = dataset.settings(), []
+    for number, assessed in book.assess(dataset, numbers):
+        answer = assessed.answer
+        query, state = answer.query, answer.state
+        ballots = state.ballots.get(answer.subject, {})
+        notes = ballots[Question.NOTE, None].votes if (Question.NOTE, None) in ballots else {}
+        sheets.append(
+            {
+                "no": number,
+                "id": query.query_id,
+                "text": query.text,
+                "terms": terms(query.text or ""),
+                "reference_answer": state.edited(Kind.REFERENCE_ANSWER, query.reference_answer),
+                "answer": answer.text or "",
+                "hedges": assessed.findings.hedges,
+                "imported": answer.evaluations or {},
+                "recorded": answer.context is not None,
+                "cards": [
+                    cards.card(chunk, state, person, settings, {})
+                    | {"grade": state.pairs[chunk.chunk_no].grade if chunk.chunk_no in state.pairs else None}
+                    for chunk in answer.context or ()
+                ],
+                "other_notes": [(name, note.value) for name, note in notes.items() if name != person and note.value],
+                "disputed": any(
+                    ballot.divided for (question, _), ballot in ballots.items() if question != Question.NOTE
+                ),
+                **_standing(assessed, person),
+            }
+        )
+    return sheets
+
+
+def open_review(dataset: Dataset, person: str, chosen: Filter, link: str | None, resume: int | None) -> dict[str, Any]:
+    """The order of the whole tab, which holds for the sitting, and its first page from where work stopped."""
+    with live(dataset) as now:
+        linked = now.query_numbers.get(link) if link else None
+    with answer_book(dataset, chosen.run) as book:
+        order = _worst_first(book, chosen.tab).tolist()
+        if linked is not None and not (linked < len(book.facts["answered"]) and book.facts["answered"][linked]):
+            linked = None
+        if linked is not None and linked not in order:
+            order.insert(0, linked)
+        start = resume if linked is None else linked
+        index = order.index(start) if start in order else int(book.facts["confirmed"][order].argmin()) if order else 0
+        return {
+            "order": order,
+            "index": index,
+            "total": len(order),
+            "sheets": _sheets(dataset, book, person, order[index : index + _SHEETS_A_PAGE]),
+            "more": index + _SHEETS_A_PAGE < len(order),
+            "board": _board(book, chosen.tab, dataset),
+            "unknown_link": bool(link) and linked is None,
+        }
+
+
+def more_sheets(dataset: Dataset, person: str, chosen: Filter, numbers: Sequence[int]) -> dict[str, Any]:
+    with answer_book(dataset, chosen.run) as book:
+        return {"sheets": _sheets(dataset, book, person, numbers), "board": _board(book, chosen.tab, dataset)}
+
+
+def standings(dataset: Dataset, person: str, chosen: Filter, query_numbers: Collection[int]) -> dict[str, Any]:
+    with answer_book(dataset, chosen.run) as book:
+        found = book.assess(dataset, sorted(query_numbers))
+        return {
+            "board": _board(book, chosen.tab, dataset),
+            "standings": {number: _standing(each, person) for number, each in found},
+        }

@@ -1,0 +1,120 @@
+// A sitting on the Grade page: what each of its actions does.
+import { call } from "./api.js";
+import { Sitting } from "./sitting.js";
+
+const needsGrade = (card) => card.text != null && card.mine == null;
+
+export class GradeSitting extends Sitting {
+  search = null; // { text, terms, cards } while search results stand in for the sheet's chunks
+
+  get routes() {
+    return "";
+  }
+
+  // A narrower list starts at its beginning, not at wherever the person last was in the full one.
+  get fallback() {
+    return this.filter.show === "all" ? null : 0;
+  }
+
+  context() {
+    return { filter: this.filter, watching: this.sheet ? [this.sheet.no] : [] };
+  }
+
+  keysLeft(sheet) {
+    return sheet.mark === "ok" ? sheet.cards.filter(needsGrade).length : 0;
+  }
+
+  // What an operation changes on screen. Returns the value that it replaces.
+  apply(sheet, { kind, chunk, value, subject }) {
+    const found = sheet === this.sheet && this.search?.cards.find((card) => card.no === chunk);
+    if (found && !sheet.cards.includes(found)) sheet.cards.push(found);
+    const holder = chunk == null ? sheet : sheet.cards.find((card) => card.no === chunk);
+    const field = { grade: "mine", status: "mark" }[kind] ?? kind;
+    if (!holder || subject) return null;
+    const before = holder[field];
+    holder[field] = value;
+    if (kind === "status") sheet.status = null; // the server says whether a mark is in force
+    return before;
+  }
+
+  update(sheet, standing) {
+    const [before, now] = [sheet, standing].map(({ scores }) => scores[0]?.current?.hit_rate);
+    if (before != null && now != null && before !== now) this.said = `${sheet.id} ${now ? "now passes" : "now fails"}.`;
+    Object.assign(sheet, { scores: standing.scores, status: standing.status });
+    for (const card of sheet.cards) card.mine = standing.own[card.no] ?? null;
+  }
+
+  begin(chunk) {
+    const { cards } = this.sheet;
+    const wanted = cards.findIndex((card) => card.no === chunk);
+    this.search = null;
+    this.point(wanted >= 0 ? wanted : Math.max(cards.findIndex(needsGrade), 0));
+  }
+
+  get cards() {
+    return this.search?.cards ?? this.sheet?.cards ?? [];
+  }
+
+  // Nothing can be judged unless it is on screen.
+  get card() {
+    return this.phase === "grading" ? this.cards[this.cursor] : undefined;
+  }
+
+  point(index) {
+    this.cursor = Math.max(Math.min(index, this.cards.length - 1), 0);
+    if (!this.search) this.bookmark.set({ query: this.sheet.no, chunk: this.card?.no });
+  }
+
+  grade(value) {
+    const { card } = this;
+    if (!card) return this.say("That key did nothing: no chunk is on screen.");
+    if (card.text == null) return this.say("This chunk has no text, so it cannot be graded.");
+    const correcting = card.mine != null;
+    this.record(this.sheet, [{ kind: "grade", chunk: card.no, value }]);
+    this.said = `${value === "unsure" ? "Marked unsure" : `Graded ${value}`}: ${card.id}`;
+    if (correcting && this.cards[this.cursor + 1]?.text != null) this.point(this.cursor + 1);
+    else this.skip();
+  }
+
+  skip() {
+    const next = this.cards.findIndex((card, index) => index > this.cursor && needsGrade(card));
+    if (next >= 0) this.point(next);
+    else if (!this.search) this.nextQuery(true);
+    else this.cursor = this.cards.length; // past the last result, where a key grades nothing
+  }
+
+  noneAnswers() {
+    if (this.search) return this.say("Close the search first.");
+    const rest = this.sheet.cards.filter(needsGrade);
+    if (!rest.length) return this.say("No chunk here is left to grade.");
+    this.record(this.sheet, rest.map((card) => ({ kind: "grade", chunk: card.no, value: "0", unless_graded: true })));
+    this.said = `Graded 0: the ${rest.length} chunks left in ${this.sheet.id}`;
+    this.nextQuery(true);
+  }
+
+  mark(status, confirms = false) {
+    const value = this.sheet.mark === status && !confirms ? "ok" : status;
+    this.record(this.sheet, [{ kind: "status", value, confirms }]);
+  }
+
+  async find(text) {
+    const { sheet } = this;
+    this.phase = "loading";
+    this.changed();
+    try {
+      const found = await call(this.token, "search", { query: sheet.no, text });
+      if (sheet !== this.sheet) return;
+      const cards = found.cards.map((card) => sheet.cards.find(({ no }) => no === card.no) ?? card);
+      Object.assign(this, { search: { text, terms: found.terms, cards }, cursor: 0, said: "" });
+    } catch (refusal) {
+      this.said = refusal.message;
+    }
+    if (sheet === this.sheet) this.phase = "grading";
+    this.changed();
+  }
+
+  async saveGuideline(text) {
+    this.board.guideline = (await call(this.token, "guideline", { text })).guideline;
+    this.changed();
+  }
+}
