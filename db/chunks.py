@@ -42,6 +42,12 @@ def ids(connection: Connection, dataset_id: int, numbers: Iterable[int] | None =
     return list(bulk.select_in(connection, statement, CHUNK.c.chunk_no, numbers))
 
 
+def digests(connection: Connection, dataset_id: int, numbers: Iterable[int]) -> list[Row]:
+    """Number, id and the digest of the text."""
+    statement = select(CHUNK.c.chunk_no, CHUNK.c.chunk_id, CHUNK.c.digest).where(CHUNK.c.dataset_id == dataset_id)
+    return list(bulk.select_in(connection, statement, CHUNK.c.chunk_no, numbers))
+
+
 def later_editions(connection: Connection, dataset_id: int) -> dict[int, int]:
     """The number of each later edition, with the number of the first."""
     statement = select(CHUNK.c.chunk_no, CHUNK.c.first_no).where(

@@ -6,6 +6,7 @@ from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from audit.answers.findings import Findings
 from audit.answers.meanings import MEANINGS
@@ -24,24 +25,22 @@ OUTCOMES = list(Outcome)
 ASSESSED = [name for name in MEANINGS if name not in ("context_precision", "context_relevancy")]
 _BATCH = 500  # about a second of text checks, saved together
 
-_FACTS = np.dtype(
-    [
-        ("answered", bool),
-        ("dropped", bool),
-        ("outcome", np.int8),
-        ("severity", np.int8),  # from 1, in the order of SEVERITIES
-        ("confirmed", bool),
-        ("wrong", bool),
-        ("holds_answer", np.int8),  # -1: unknown
-        ("score", float),  # NaN: unchecked
-        ("refusal", bool),
-        ("refusal_found", bool),  # by the checks
-        ("refusal_settled", bool),
-        ("hallucination", bool),
-        ("hallucination_settled", bool),
-        ("subject", "S24"),
-    ]
-)
+_FACTS: dict[str, DTypeLike] = {
+    "answered": bool,
+    "dropped": bool,
+    "outcome": np.int8,  # its place in OUTCOMES
+    "severity": np.int8,  # from 1, in the order of SEVERITIES
+    "confirmed": bool,
+    "wrong": bool,
+    "holds_answer": np.int8,  # -1: unknown
+    "score": float,  # NaN: unchecked
+    "refusal": bool,
+    "refusal_found": bool,  # by the checks
+    "refusal_settled": bool,
+    "hallucination": bool,
+    "hallucination_settled": bool,
+    "subject": "S24",
+}
 
 
 class Assessed(NamedTuple):
@@ -55,7 +54,7 @@ class AnswerBook:
 
     def __init__(self, run: str, run_id: int, queries: int, which: Which, threshold: float, binary_gold: bool) -> None:
         self.run, self.threshold = run, threshold
-        self.facts = {name: np.zeros(queries, _FACTS[name]) for name in _FACTS.names or ()}
+        self.facts = {name: np.zeros(queries, kind) for name, kind in _FACTS.items()}
         self.values = np.full((len(ASSESSED), queries), np.nan)
         self.confirmed = np.zeros((len(ASSESSED), queries), bool)
         self.lock = Lock()

@@ -1,5 +1,6 @@
 """Reports on a run's answers: each one's verdict, the means, and how well the checks agree with people."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,10 +16,12 @@ from audit.records import Status
 from audit.verdicts import SEVERITIES
 from audit.workflows import context_scores, groups
 from audit.workflows.answer_book import ASSESSED, OUTCOMES, AnswerBook, Assessed, answer_book
+from audit.workflows.checking import context_rows
 from audit.workflows.database import Dataset
 from audit.workflows.live import Which, live
 from audit.workflows.scores import Selection
 from db import runs
+from db.bulk import Row, batches
 
 
 @dataclass(frozen=True)
@@ -124,7 +127,7 @@ def _imported(results: list[Any]) -> dict[str, Mean]:
     return {name: Mean(sum(values) / len(values), len(values), None, None) for name, values in scores.items()}
 
 
-def describe(assessed: Assessed) -> dict[str, Any]:
+def describe(assessed: Assessed, chunks: Mapping[int, Row]) -> dict[str, Any]:
     """One answer's verdict, as `regrade answers` and the Review page get it."""
     answer, _, found = assessed
     context, text = answer.context or [], answer.text or ""
@@ -146,7 +149,7 @@ def describe(assessed: Assessed) -> dict[str, Any]:
                 "chunk_id": chunk_id(at.passage),
                 "start": at.start,
                 "end": at.end,
-                "quote": (context[at.passage].text or "")[at.start : at.end],
+                "quote": (chunks[context[at.passage].chunk_no].text or "")[at.start : at.end],
             },
             "citations": [{"marker": marker, "chunk_id": chunk_id(passage)} for marker, passage in claim.citations],
         }
@@ -171,9 +174,22 @@ def describe(assessed: Assessed) -> dict[str, Any]:
     }
 
 
+def with_chunks(
+    dataset: Dataset, book: AnswerBook, numbers: Sequence[int]
+) -> tuple[dict[int, Assessed], dict[int, Row]]:
+    """Some answers as they stand now, and the chunks of their contexts."""
+    assessed = dict(book.assess(dataset, numbers))
+    with dataset.read() as tx:
+        return assessed, context_rows(tx, (each.answer for each in assessed.values()))
+
+
 def listing(dataset: Dataset, run: str | None, progress: Progress = silent) -> list[dict[str, Any]]:
     with answer_book(dataset, run, progress=progress) as book:
-        return [describe(each) for _, each in book.assess(dataset, book.facts["answered"].nonzero()[0].tolist())]
+        described = []
+        for numbers in batches(book.facts["answered"].nonzero()[0].tolist()):
+            assessed, chunks = with_chunks(dataset, book, numbers)
+            described += [describe(each, chunks) for each in assessed.values()]
+        return described
 
 
 def runs_with_answers(dataset: Dataset) -> list[str]:

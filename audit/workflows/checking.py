@@ -1,9 +1,11 @@
 """Loading answers with their findings. A text check runs once for the same texts, and is then read from the store."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import blake2b
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -20,37 +22,42 @@ _FINDINGS = TypeAdapter(Findings)
 CONTEXT_COLUMNS = "ranking", "context", "context_size"
 
 
+class ContextChunk(NamedTuple):
+    chunk_no: int
+    chunk_id: str
+    digest: str | None  # None where it has no text
+
+
 @dataclass(frozen=True)
 class Answer:
-    """One run's result for one query, with all that is known about the query."""
+    """One run's result for one query, with all that is known about the query. Chunk texts are read only when needed."""
 
     query: Row
     state: QueryState
     text: str | None
-    context: list[Row] | None  # None: not recorded
+    context: list[ContextChunk] | None  # None: not recorded
     evaluations: dict[str, object] | None
 
-    @property
+    @cached_property
     def subject(self) -> str:
         """What a verdict is tied to: this very answer, over these very chunk texts."""
-        return _digest(self.text, self.context and [(chunk.chunk_no, bool(chunk.text)) for chunk in self.context])
+        return _digest(self.text, self.context and [(chunk.chunk_no, bool(chunk.digest)) for chunk in self.context])
 
-    @property
-    def case(self) -> Case:
-        return Case(
-            self.text or "",
-            None if self.context is None else [Passage(chunk.chunk_id, chunk.text) for chunk in self.context],
-            self.query.text,
-            self.state.edited(Kind.REFERENCE_ANSWER, self.query.reference_answer),
-            self.query.required_facts,
-            self.query.expected_elements,
-        )
+    def case(self, context: list[Passage] | None) -> Case:
+        query = self.query
+        reference = self.state.edited(Kind.REFERENCE_ANSWER, query.reference_answer)
+        return Case(self.text or "", context, query.text, reference, query.required_facts, query.expected_elements)
 
-    @property
+    @cached_property
     def basis(self) -> str:
         """Changes with anything that the checks read, and with the checks themselves."""
-        texts = self.context and [(chunk.chunk_id, chunk.digest) for chunk in self.context]
-        return _digest(VERSION, texts, vars(self.case) | {"context": None})
+        return _digest(VERSION, self.context, vars(self.case(None)))
+
+
+def context_rows(tx: Transaction, answers: Iterable[Answer]) -> dict[int, Row]:
+    """The chunks of these answers' contexts, whole, by number."""
+    wanted = {chunk.chunk_no for answer in answers for chunk in answer.context or ()}
+    return {row.chunk_no: row for row in chunks.read(tx.connection, tx.id, "chunk_no", sorted(wanted))}
 
 
 def _digest(*parts: object) -> str:
@@ -73,7 +80,7 @@ def load(tx: Transaction, run_id: int, query_numbers: Collection[int], *, judged
     results = [result for result in results if result.answer is not None or _has_facts(rows[result.query_no])]
     contexts = {r.query_no: None if (packed := packed_context(r)) is None else unpack(packed) for r in results}
     wanted = {chunk_no for context in contexts.values() for chunk_no in context or ()}
-    stored = {row.chunk_no: row for row in chunks.read(tx.connection, tx.id, "chunk_no", sorted(wanted))}
+    stored = {row[0]: ContextChunk._make(row) for row in chunks.digests(tx.connection, tx.id, sorted(wanted))}
     return {
         (number := result.query_no): Answer(
             rows[number],
@@ -96,16 +103,20 @@ def checked(
     with dataset.read() as tx:
         answers = load(tx, run_id, query_numbers, judged=judged)
         stored = checks.read(tx.connection, run_id, answers)
+        due = {n: answer for n, answer in answers.items() if n not in stored or stored[n].basis != answer.basis}
+        rows = context_rows(tx, due.values())
     found, fresh = {}, []
     for number, answer in answers.items():
-        basis = answer.basis
-        if number in stored and stored[number].basis == basis:
+        if number not in due:
             findings = _FINDINGS.validate_json(stored[number].findings)
         else:
-            findings = check(answer.case)
+            passages = [Passage(chunk.chunk_id, rows[chunk.chunk_no].text) for chunk in answer.context or ()]
+            findings = check(answer.case(None if answer.context is None else passages))
             # Under the original labels only an edited reference answer differs, and must not displace the current one.
             if judged or number not in stored:
-                fresh.append({"query_no": number, "basis": basis, "findings": _FINDINGS.dump_json(findings).decode()})
+                fresh.append(
+                    {"query_no": number, "basis": answer.basis, "findings": _FINDINGS.dump_json(findings).decode()}
+                )
         found[number] = answer, findings
     if fresh:
         with dataset.write() as tx:

@@ -1,6 +1,6 @@
 """What the Review page shows: a sheet for each answer in a tab, worst first, and the scores beside it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -16,6 +16,7 @@ from audit.workflows import answers, cards
 from audit.workflows.answer_book import ASSESSED, OUTCOMES, AnswerBook, Assessed, answer_book
 from audit.workflows.database import Dataset
 from audit.workflows.live import live
+from db.bulk import Row
 
 Tab = Literal["refusals", "hallucinations", "all"]
 
@@ -72,7 +73,7 @@ def _board(book: AnswerBook, tab: Tab, dataset: Dataset) -> dict[str, Any]:
     }
 
 
-def _standing(assessed: Assessed, person: str) -> dict[str, Any]:
+def _standing(assessed: Assessed, chunks: Mapping[int, Row], person: str) -> dict[str, Any]:
     """What may change about an answer as people judge it."""
     state, subject = assessed.answer.state, assessed.answer.subject
     ballots = state.ballots.get(subject, {}).items()
@@ -81,7 +82,7 @@ def _standing(assessed: Assessed, person: str) -> dict[str, Any]:
     }
     return {
         "subject": subject,
-        "verdict": answers.describe(assessed),
+        "verdict": answers.describe(assessed, chunks),
         "mine": mine,
         "own": cards.own_grades(state, person),
     }
@@ -89,7 +90,8 @@ def _standing(assessed: Assessed, person: str) -> dict[str, Any]:
 
 def _sheets(dataset: Dataset, book: AnswerBook, person: str, numbers: Sequence[int]) -> list[dict[str, Any]]:
     settings, sheets = dataset.settings(), []
-    for number, assessed in book.assess(dataset, numbers):
+    found, chunks = answers.with_chunks(dataset, book, numbers)
+    for number, assessed in found.items():
         answer = assessed.answer
         query, state = answer.query, answer.state
         ballots = state.ballots.get(answer.subject, {})
@@ -106,7 +108,7 @@ def _sheets(dataset: Dataset, book: AnswerBook, person: str, numbers: Sequence[i
                 "imported": answer.evaluations or {},
                 "recorded": answer.context is not None,
                 "cards": [
-                    cards.card(chunk, state, person, settings, {})
+                    cards.card(chunks[chunk.chunk_no], state, person, settings, {})
                     | {"grade": state.pairs[chunk.chunk_no].grade if chunk.chunk_no in state.pairs else None}
                     for chunk in answer.context or ()
                 ],
@@ -114,7 +116,7 @@ def _sheets(dataset: Dataset, book: AnswerBook, person: str, numbers: Sequence[i
                 "disputed": any(
                     ballot.divided for (question, _), ballot in ballots.items() if question != Question.NOTE
                 ),
-                **_standing(assessed, person),
+                **_standing(assessed, chunks, person),
             }
         )
     return sheets
@@ -150,8 +152,8 @@ def more_sheets(dataset: Dataset, person: str, chosen: Filter, numbers: Sequence
 
 def standings(dataset: Dataset, person: str, chosen: Filter, query_numbers: Collection[int]) -> dict[str, Any]:
     with answer_book(dataset, chosen.run) as book:
-        found = book.assess(dataset, sorted(query_numbers))
+        found, chunks = answers.with_chunks(dataset, book, sorted(query_numbers))
         return {
             "board": _board(book, chosen.tab, dataset),
-            "standings": {number: _standing(each, person) for number, each in found},
+            "standings": {number: _standing(each, chunks, person) for number, each in found.items()},
         }
