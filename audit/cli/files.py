@@ -47,7 +47,7 @@ def import_(
 ) -> None:
     """Import golden sets, runs and corpora, all or nothing."""
     from audit.merging.runs import IfExists
-    from audit.workflows import importing
+    from audit.workflows import demo, importing
 
     if replace and append:
         raise click.UsageError("Use --replace or --append, not both.")
@@ -59,6 +59,8 @@ def import_(
         if dry_run
         else importing.import_files(target, contents, chosen, progress)
     )
+    if dataset is None and target.name == demo.NAME:
+        say("Warning: the only dataset is the demo. To keep your own data apart from it, name one with --dataset.")
     for warning in summary.warnings:
         say(f"Warning: {warning}")
     if as_json:

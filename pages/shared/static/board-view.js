@@ -5,7 +5,8 @@ const percent = (value) => `${(100 * value).toFixed(1)}%`;
 const threePlaces = (value) => value.toFixed(3);
 
 export function saveState({ pending, problem, fragile }) {
-  if (!pending.length) return { state: problem ? "offline" : "saved", text: problem ? `All saved. ${problem}` : "All saved" };
+  if (!pending.length)
+    return { state: problem ? "offline" : "saved", text: problem ? `All saved. ${problem}` : "All saved" };
   if (!problem) return { state: "saving", text: `Saving ${pending.length}…` };
   const fate = fragile ? "Keep this tab open." : "They are kept in this browser and sent as soon as possible.";
   return { state: "unsaved", text: `${pending.length} not saved yet. ${problem} ${fate}` };
@@ -17,7 +18,12 @@ function line(label, meaning, name, { original, current }, format) {
     "div.line",
     { title: meaning },
     h("span", {}, label),
-    h("span", {}, before != null && before !== now && h("span.before", {}, `${before} → `), h("b", { "data-score": name }, now ?? "–")),
+    h(
+      "span",
+      {},
+      before != null && before !== now && h("span.before", {}, `${before} → `),
+      h("b", { "data-score": name }, now ?? "–"),
+    ),
   );
 }
 
@@ -26,19 +32,28 @@ function scores(rows, k, formatHit) {
   if (rows.length > 1) return rows.map((row) => line(row.run, hit, "hit_rate", row, formatHit));
   return rows.map((row) => [
     line("Found an answer", hit, "hit_rate", row, formatHit),
-    line("Ranking quality", `ndcg@${k}: 1 when the top ${k} holds the best chunks in the best order.`, "ndcg", row, threePlaces),
+    line(
+      "Ranking quality",
+      `ndcg@${k}: 1 when the top ${k} holds the best chunks in the best order.`,
+      "ndcg",
+      row,
+      threePlaces,
+    ),
     line("Graded", `judged@${k}: the share of the top ${k} that has a grade.`, "judged", row, percent),
   ]);
 }
 
-const heading = (title, { k, runs }) => h("h2", {}, title, h("small", {}, runs.length > 1 ? `answer in top ${k}` : `top ${k}`));
+const heading = (title, { k, runs }) =>
+  h("h2", {}, title, h("small", {}, runs.length > 1 ? `answer in top ${k}` : `top ${k}`));
 
 export function queryScores(sheet, board) {
   if (!sheet?.scores.length) return [];
   const counts = sheet.scores.some(({ current }) => current);
   return [
     heading("This query", board),
-    counts ? scores(sheet.scores, board.k, (hit) => (hit ? "yes" : "no")) : h("p.quiet", {}, "It does not count in the scores now."),
+    counts
+      ? scores(sheet.scores, board.k, (hit) => (hit ? "yes" : "no"))
+      : h("p.quiet", {}, "It does not count in the scores now."),
   ];
 }
 

@@ -32,7 +32,15 @@ function prose(text, pattern) {
 function table(rows, pattern) {
   const cell = ([text, header, colspan, rowspan]) =>
     h(`${header ? "th" : "td"}${FIGURE.test(text) ? ".figure" : ""}`, { colspan, rowspan }, marked(text, pattern));
-  return h("div.table", {}, h("table", {}, rows.map((row) => h("tr", {}, row.map(cell)))));
+  return h(
+    "div.table",
+    {},
+    h(
+      "table",
+      {},
+      rows.map((row) => h("tr", {}, row.map(cell))),
+    ),
+  );
 }
 
 function body(card, { pattern, raw }) {
@@ -40,7 +48,9 @@ function body(card, { pattern, raw }) {
     return h("p.no-text", {}, "This chunk has no text, so it cannot be graded. Import a corpus file that holds it.");
   }
   if (raw) return h("pre", {}, marked(card.text, pattern));
-  return (card.blocks ?? [card.text]).map((block) => (typeof block === "string" ? prose(block, pattern) : table(block, pattern)));
+  return (card.blocks ?? [card.text]).map((block) =>
+    typeof block === "string" ? prose(block, pattern) : table(block, pattern),
+  );
 }
 
 function revealed(card, grades) {
@@ -86,7 +96,12 @@ export function cardView(card, place, count, look) {
           !look.brief && [button("unsure", "Unsure", "U", { "data-value": "unsure" }), button("note", "Note", "N")],
         ),
     ),
-    h("div.chips", {}, flags.map((flag) => flag && h("span.chip.flag", {}, flag)), look.reveal && revealed(card, look.grades)),
+    h(
+      "div.chips",
+      {},
+      flags.map((flag) => flag && h("span.chip.flag", {}, flag)),
+      look.reveal && revealed(card, look.grades),
+    ),
     h("div.body", {}, body(card, look)),
     h("p.note", { dir: "auto" }),
   );

@@ -15,7 +15,7 @@ export async function styleSheet(name) {
 export function mounter(Kind, styles) {
   let desk = null;
   return (parent, data) => {
-    if (desk?.session.token !== data.token) {
+    if (desk?.sitting.token !== data.token) {
       desk?.close();
       desk = new Kind(data);
     }
@@ -27,7 +27,7 @@ export function mounter(Kind, styles) {
 export class Desk {
   constructor(Sitting, view, token) {
     this.view = view;
-    this.session = new Sitting(token, () => this.draw());
+    this.sitting = new Sitting(token, () => this.draw());
     this.listening = new AbortController();
     const options = { capture: true, signal: this.listening.signal };
     addEventListener("keydown", (event) => this.keyDown(event), options);
@@ -43,13 +43,13 @@ export class Desk {
   attach(parent, data) {
     const { filter } = data;
     const { root } = this.view;
-    const { session } = this;
+    const { sitting } = this;
     const link = new URLSearchParams(location.search).get("query");
     const returning = root.parentNode !== parent;
-    const sameFilter = JSON.stringify(filter) === JSON.stringify(session.filter);
+    const sameFilter = JSON.stringify(filter) === JSON.stringify(sitting.filter);
     this.data = data;
     setAddress(data.address);
-    session.outbox.listener = session;
+    sitting.outbox.listener = sitting;
     if (returning) parent.append(root);
     // Back from another page, anything may have changed. Back from a lost connection, the work just goes on.
     for (const dialog of returning ? root.querySelectorAll("dialog") : []) {
@@ -57,8 +57,8 @@ export class Desk {
       if (this.left) dialog.remove();
       else dialog.showModal();
     }
-    if (!sameFilter || this.left || (returning && link !== session.sheet?.id)) {
-      session.open(filter, link);
+    if (!sameFilter || this.left || (returning && link !== sitting.sheet?.id)) {
+      sitting.open(filter, link);
       root.focus({ preventScroll: true }); // out of the filter's box, so that keys grade
     }
     this.left = false;
@@ -70,15 +70,15 @@ export class Desk {
   close() {
     this.listening.abort();
     clearInterval(this.timer);
-    this.session.pile.closed = true;
-    if (this.session.outbox.listener === this.session) this.session.outbox.listener = null;
+    this.sitting.pile.closed = true;
+    if (this.sitting.outbox.listener === this.sitting) this.sitting.outbox.listener = null;
     this.view.root.remove();
   }
 
   poll() {
     if (!this.view.root.isConnected || document.hidden) return;
     this.fit();
-    this.session.outbox.send();
+    this.sitting.outbox.send();
   }
 
   fit() {
@@ -90,9 +90,9 @@ export class Desk {
   draw() {
     const { root } = this.view;
     if (!root.isConnected) return;
-    const id = this.session.sheet?.id;
+    const id = this.sitting.sheet?.id;
     if (id != null && id !== root.dataset.query) this.view.look.reveal = false; // a fresh query is read unbiased
-    this.view.draw(this.session);
+    this.view.draw(this.sitting);
     if (id != null && location.pathname.endsWith(this.path)) setAddress({ query: id });
   }
 
@@ -111,13 +111,13 @@ export class Desk {
     }
     const binding = !isTextBox(target) && bindingOf(event, this.keys);
     if (!binding || ([" ", "Enter"].includes(event.key) && target.matches?.("button, a"))) return;
-    if (binding.action === "closeSearch" && !this.session.search) return;
+    if (binding.action === "closeSearch" && !this.sitting.search) return;
     event.preventDefault();
     event.stopPropagation();
     if (event.repeat && !binding.repeats) return;
     if (/^(grade|unsure)/.test(binding.action) && !this.view.currentInView()) {
       this.view.current = null;
-      this.session.say("That key did nothing: the chunk it would grade was out of view. Here it is.");
+      this.sitting.say("That key did nothing: the chunk it would grade was out of view. Here it is.");
     } else {
       this.act(binding.action);
     }
@@ -128,8 +128,8 @@ export class Desk {
     const card = event.target.closest(".card");
     // The second half of a double click would land on the chunk or answer that has just moved under the pointer.
     if (event.detail > 1 && (card || ADVANCING.test(action))) return;
-    if (card && this.session.phase === "grading") {
-      this.session.point(Number(card.dataset.place));
+    if (card && this.sitting.phase === "grading") {
+      this.sitting.point(Number(card.dataset.place));
       this.view.current = card; // it is in view already, and must not jump from under a selection
     }
     if (action && event.detail) this.view.root.focus({ preventScroll: true });
@@ -138,30 +138,30 @@ export class Desk {
   }
 
   act(name) {
-    const { session, view } = this;
+    const { sitting, view } = this;
     const scroll = (pages) => view.parts.cards.scrollBy(0, pages * 0.8 * view.parts.cards.clientHeight);
     const anywhere = {
-      undo: () => session.phase !== "loading" && session.undo(),
-      previous: () => session.sheet && session.phase !== "loading" && session.previousQuery(),
-      restart: () => session.open(session.filter, null, null, session.pile.order?.[0] ?? 0),
+      undo: () => sitting.phase !== "loading" && sitting.undo(),
+      previous: () => sitting.sheet && sitting.phase !== "loading" && sitting.previousQuery(),
+      restart: () => sitting.open(sitting.filter, null, null, sitting.pile.order?.[0] ?? 0),
       help: () => dialogs.help(view.root, this.keys),
-      guideline: () => dialogs.guideline(view.root, session),
+      guideline: () => dialogs.guideline(view.root, sitting),
     };
     const onSheet = {
-      grade0: () => session.grade("0"),
-      grade1: () => session.grade("1"),
-      grade2: () => session.grade("2"),
-      down: () => session.point(session.cursor + 1),
-      up: () => session.point(session.cursor - 1),
-      next: () => session.nextQuery(false),
+      grade0: () => sitting.grade("0"),
+      grade1: () => sitting.grade("1"),
+      grade2: () => sitting.grade("2"),
+      down: () => sitting.point(sitting.cursor + 1),
+      up: () => sitting.point(sitting.cursor - 1),
+      next: () => sitting.nextQuery(false),
       scrollDown: () => scroll(1),
       scrollUp: () => scroll(-1),
       raw: () => (view.look.raw = !view.look.raw),
       ...this.actions(),
     };
     if (anywhere[name]) anywhere[name]();
-    else if (session.phase === "grading") onSheet[name]?.();
-    else if (session.phase !== "finished") session.said = "That key did nothing: there is nothing on screen to judge.";
+    else if (sitting.phase === "grading") onSheet[name]?.();
+    else if (sitting.phase !== "finished") sitting.said = "That key did nothing: there is nothing on screen to judge.";
     this.draw();
   }
 }

@@ -55,53 +55,76 @@ function changes(holder, values, chunk) {
     .filter(({ kind, value }) => value !== (holder[kind] ?? "").replaceAll("\r\n", "\n").trim());
 }
 
-export function note(root, session) {
-  const { sheet, card } = session;
-  if (card?.text == null) return session.say("Choose a chunk with text first. E takes a note on the whole query.");
+export function note(root, sitting) {
+  const { sheet, card } = sitting;
+  if (card?.text == null) return sitting.say("Choose a chunk with text first. E takes a note on the whole query.");
   open(root, `Note on ${card.id}`, textArea("Why this grade?", "note", card.note, 3), (values) => {
-    session.record(sheet, changes(card, values, card.no));
-    session.changed();
+    sitting.record(sheet, changes(card, values, card.no));
+    sitting.changed();
   });
 }
 
-export function answerNote(root, session) {
-  const { sheet } = session;
-  const before = session.mine("answer_note") ?? "";
+export function answerNote(root, sitting) {
+  const { sheet } = sitting;
+  const before = sitting.mine("answer_note") ?? "";
   open(root, `Note on the answer to ${sheet.id}`, textArea("Why this verdict?", "note", before, 3), ({ note }) => {
-    if (note.trim() !== before) session.record(sheet, [{ kind: "answer_note", subject: sheet.subject, value: note.trim() }]);
-    session.changed();
+    if (note.trim() !== before)
+      sitting.record(sheet, [{ kind: "answer_note", subject: sheet.subject, value: note.trim() }]);
+    sitting.changed();
   });
 }
 
-export function edit(root, session, types) {
-  const { sheet } = session;
+export function edit(root, sitting, types) {
+  const { sheet } = sitting;
   const fields = [
     textArea("Reference answer", "reference_answer", sheet.reference_answer, 4),
     h("label", {}, "Type", h("input", { name: "query_type", list: "types", value: sheet.query_type, maxlength: 100 })),
-    h("datalist", { id: "types" }, types.map((value) => h("option", { value }))),
+    h(
+      "datalist",
+      { id: "types" },
+      types.map((value) => h("option", { value })),
+    ),
     textArea("Your note on the query", "note", sheet.note, 2),
   ];
   open(root, `Edit ${sheet.id}`, fields, (values) => {
-    session.record(sheet, changes(sheet, values));
-    session.changed();
+    sitting.record(sheet, changes(sheet, values));
+    sitting.changed();
   });
 }
 
-export function search(root, session) {
-  const value = session.search?.text ?? session.sheet.reference_answer ?? session.sheet.text ?? "";
+export function search(root, sitting) {
+  const value = sitting.search?.text ?? sitting.sheet.reference_answer ?? sitting.sheet.text ?? "";
   const box = h("input", { name: "text", value: value.slice(0, 500), maxlength: 500, required: true, dir: "auto" });
-  const find = ({ text }) => void session.find(text);
-  open(root, "Search all chunks", h("label", {}, "Words, or a chunk's id", box), Object.assign(find, { label: "Search" }));
+  const find = ({ text }) => void sitting.find(text);
+  open(
+    root,
+    "Search all chunks",
+    h("label", {}, "Words, or a chunk's id", box),
+    Object.assign(find, { label: "Search" }),
+  );
   box.select();
 }
 
-export function guideline(root, session) {
-  const box = textArea("Everybody who grades this dataset sees it", "text", session.board.guideline, 12);
-  open(root, "Grading guideline", box, ({ text }) => session.saveGuideline(text));
+export function guideline(root, sitting) {
+  const box = textArea("Everybody who grades this dataset sees it", "text", sitting.board.guideline, 12);
+  open(root, "Grading guideline", box, ({ text }) => sitting.saveGuideline(text));
 }
 
 export function help(root, bindings) {
-  const rows = bindings.filter(({ help }) => help).map(({ keys, help }) => h("div", {}, h("dt", {}, keys.map((key) => h("kbd", {}, keyName(key)))), h("dd", {}, help)));
+  const rows = bindings
+    .filter(({ help }) => help)
+    .map(({ keys, help }) =>
+      h(
+        "div",
+        {},
+        h(
+          "dt",
+          {},
+          keys.map((key) => h("kbd", {}, keyName(key))),
+        ),
+        h("dd", {}, help),
+      ),
+    );
   const dialog = open(root, "Keys", h("dl", {}, rows));
   dialog.classList.add("wide");
   dialog.addEventListener("keydown", (event) => event.key === "?" && dialog.close());

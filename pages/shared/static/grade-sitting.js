@@ -87,7 +87,10 @@ export class GradeSitting extends Sitting {
     if (this.search) return this.say("Close the search first.");
     const rest = this.sheet.cards.filter(needsGrade);
     if (!rest.length) return this.say("No chunk here is left to grade.");
-    this.record(this.sheet, rest.map((card) => ({ kind: "grade", chunk: card.no, value: "0", unless_graded: true })));
+    this.record(
+      this.sheet,
+      rest.map((card) => ({ kind: "grade", chunk: card.no, value: "0", unless_graded: true })),
+    );
     this.said = `Graded 0: the ${rest.length} chunks left in ${this.sheet.id}`;
     this.nextQuery(true);
   }

@@ -21,14 +21,14 @@ export class GradeView extends View {
     this.layOut(main, ["this-query", "dataset", "guide"]);
   }
 
-  draw(session) {
-    const { board, phase, pile, search } = session;
-    const sheet = phase === "grading" ? session.sheet : null;
+  draw(sitting) {
+    const { board, phase, pile, search } = sitting;
+    const sheet = phase === "grading" ? sitting.sheet : null;
     const { reveal, raw } = this.look;
     const place = sheet && pile.place(sheet);
     const { cards, scores, ...shown } = sheet ?? {};
     const anotherQuery = sheet && this.root.dataset.query && this.root.dataset.query !== sheet.id;
-    this.drawFrame(session, sheet);
+    this.drawFrame(sitting, sheet);
 
     this.part("query", [shown, place, reveal], () => sheet && this.query(sheet, place));
     // At speed it is easy to miss that the question has changed.
@@ -38,21 +38,29 @@ export class GradeView extends View {
       setTimeout(() => classList.remove("fresh"), FRESH_MS);
     }
     this.part("tools", [reveal, raw, Boolean(sheet), Boolean(search)], () => sheet && this.tools(search));
-    this.drawCards(session, sheet);
+    this.drawCards(sitting, sheet);
     if (!board) return;
     this.part("this-query", [scores, board.k], () => queryScores(sheet, board));
     this.part("dataset", [board.runs, board.graded, board.retrieved, board.depth, board.k], () => datasetScores(board));
     this.part("guide", board.guideline, () => guideline(board));
   }
 
-  drawCards(session, sheet) {
-    const { cards, search, cursor, phase } = session;
+  drawCards(sitting, sheet) {
+    const { cards, search, cursor, phase } = sitting;
     const list = this.parts.cards;
     const shows = [phase, sheet?.no, search?.text, sheet && cards.map(({ no }) => no), this.look.reveal, this.look.raw];
     const rebuilt = this.part("cards", shows, () => {
       this.cards = sheet ? this.takeCards(search ?? sheet) : [];
-      setTimeout(() => sheet && sheet === session.sheet && this.prepare(session.pile.after(sheet).find((next) => session.hasWork(next))), PREPARE_MS);
-      return sheet ? [this.cards, h("p.after", {}, this.afterCards(sheet, search))] : this.notice(phase, NOTHING_LISTED[session.filter.show]);
+      setTimeout(
+        () =>
+          sheet &&
+          sheet === sitting.sheet &&
+          this.prepare(sitting.pile.after(sheet).find((next) => sitting.hasWork(next))),
+        PREPARE_MS,
+      );
+      return sheet
+        ? [this.cards, h("p.after", {}, this.afterCards(sheet, search))]
+        : this.notice(phase, NOTHING_LISTED[sitting.filter.show]);
     });
     this.cards.forEach((element, place) => updateCard(element, cards[place], place === cursor));
     const current = this.cards[cursor];
@@ -112,14 +120,24 @@ export class GradeView extends View {
 
   banner({ mark, status }) {
     const waits = status != null && status !== mark;
-    const effect = waits ? " It has a relevant chunk, so it counts until a reviewer confirms." : " It is left out of the scores.";
-    return h("p.banner", {}, h("span", {}, `${MARKS[mark]}.`, status != null && effect), waits && button("confirm", "Confirm as reviewer"), button("clear", "Remove the mark"));
+    const effect = waits
+      ? " It has a relevant chunk, so it counts until a reviewer confirms."
+      : " It is left out of the scores.";
+    return h(
+      "p.banner",
+      {},
+      h("span", {}, `${MARKS[mark]}.`, status != null && effect),
+      waits && button("confirm", "Confirm as reviewer"),
+      button("clear", "Remove the mark"),
+    );
   }
 
   tools(search) {
     const pressed = (on) => ({ "aria-pressed": String(on) });
     return [
-      search ? button("closeSearch", "Leave the search", "Esc", { class: "primary" }) : button("none", "None of these answers it", "X"),
+      search
+        ? button("closeSearch", "Leave the search", "Esc", { class: "primary" })
+        : button("none", "None of these answers it", "X"),
       button("skip", "Skip", "S"),
       button("undo", "Undo", "Z"),
       button("search", "Search", "/"),

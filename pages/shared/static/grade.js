@@ -38,20 +38,20 @@ class GradeDesk extends Desk {
   }
 
   actions() {
-    const { session, view } = this;
+    const { sitting, view } = this;
     return {
-      unsure: () => session.grade("unsure"),
-      skip: () => session.skip(),
-      none: () => session.noneAnswers(),
+      unsure: () => sitting.grade("unsure"),
+      skip: () => sitting.skip(),
+      none: () => sitting.noneAnswers(),
       reveal: () => (view.look.reveal = !view.look.reveal),
-      unanswerable: () => session.mark("unanswerable"),
-      bad: () => session.mark("bad_question"),
-      confirm: () => session.mark(session.sheet.mark, true),
-      clear: () => session.mark("ok"),
-      note: () => dialogs.note(view.root, session),
-      edit: () => dialogs.edit(view.root, session, this.data.types),
-      search: () => dialogs.search(view.root, session),
-      closeSearch: () => session.show(session.sheet),
+      unanswerable: () => sitting.mark("unanswerable"),
+      bad: () => sitting.mark("bad_question"),
+      confirm: () => sitting.mark(sitting.sheet.mark, true),
+      clear: () => sitting.mark("ok"),
+      note: () => dialogs.note(view.root, sitting),
+      edit: () => dialogs.edit(view.root, sitting, this.data.types),
+      search: () => dialogs.search(view.root, sitting),
+      closeSearch: () => sitting.show(sitting.sheet),
     };
   }
 }

@@ -50,7 +50,14 @@ export class Pile {
 
   async open(link, resume) {
     const page = await this.fetch("open", { link, resume });
-    if (page) Object.assign(this, { sheets: page.sheets, first: page.index, total: page.total, more: page.more, order: page.order });
+    if (page)
+      Object.assign(this, {
+        sheets: page.sheets,
+        first: page.index,
+        total: page.total,
+        more: page.more,
+        order: page.order,
+      });
     return page;
   }
 

@@ -57,7 +57,9 @@ export class ReviewSitting extends Sitting {
 
   // With this person's own marks, which the server may not have answered yet.
   get hallucinates() {
-    return this.claims.length ? this.claims.some((claim) => this.verdictOf(claim) !== "supported") : Boolean(this.sheet.verdict.hallucination);
+    return this.claims.length
+      ? this.claims.some((claim) => this.verdictOf(claim) !== "supported")
+      : Boolean(this.sheet.verdict.hallucination);
   }
 
   // Whether it is the refusal that accepting and overturning are about.
@@ -99,7 +101,10 @@ export class ReviewSitting extends Sitting {
 
   accept() {
     const { verdict } = this.sheet;
-    const verdicts = [["refusal", yesNo(verdict.refusal)], ["hallucination", yesNo(this.hallucinates)]];
+    const verdicts = [
+      ["refusal", yesNo(verdict.refusal)],
+      ["hallucination", yesNo(this.hallucinates)],
+    ];
     if (this.aboutRefusal && verdict.context_holds_answer == null) verdicts.push(["context_holds_answer", "no"]);
     if (!verdict.refusal && !this.hallucinates) verdicts.push(["wrong", yesNo(verdict.wrong)]);
     this.settle(verdicts, "accepted");
@@ -108,7 +113,14 @@ export class ReviewSitting extends Sitting {
   overturn() {
     if (this.aboutRefusal) return this.settle([["refusal", "no"]], "not a refusal");
     if (this.hallucinates) return this.settle([["hallucination", "no"], ...this.withdrawnMarks()], "no hallucination");
-    if (this.sheet.verdict.wrong) return this.settle([["hallucination", "no"], ["wrong", "no"]], "grounded and right");
+    if (this.sheet.verdict.wrong)
+      return this.settle(
+        [
+          ["hallucination", "no"],
+          ["wrong", "no"],
+        ],
+        "grounded and right",
+      );
     if (this.claims.length && this.claims.every((claim) => this.mine("span", spanTarget(claim)) === "supported")) {
       return this.say("You have marked every claim as supported. Choose the one that is not, and press U.");
     }
@@ -117,7 +129,9 @@ export class ReviewSitting extends Sitting {
 
   // A mark on a claim outranks a verdict on the whole answer, so one's own must go with the flag.
   withdrawnMarks() {
-    const marks = Object.entries(this.sheet.mine).filter(([key, value]) => key.startsWith("span ") && value !== "supported");
+    const marks = Object.entries(this.sheet.mine).filter(
+      ([key, value]) => key.startsWith("span ") && value !== "supported",
+    );
     return marks.map(([key]) => ["span", "supported", key.slice("span ".length)]);
   }
 
@@ -129,8 +143,15 @@ export class ReviewSitting extends Sitting {
 
   wrong() {
     if (this.mine("wrong") === "yes") return this.judge([["wrong", "no"]]);
-    if (this.hallucinates || this.sheet.verdict.refusal) return this.say("Wrong is for answers that are grounded. Overturn the flag first.");
-    this.settle([["hallucination", "no"], ["wrong", "yes"]], "grounded, but wrong");
+    if (this.hallucinates || this.sheet.verdict.refusal)
+      return this.say("Wrong is for answers that are grounded. Overturn the flag first.");
+    this.settle(
+      [
+        ["hallucination", "no"],
+        ["wrong", "yes"],
+      ],
+      "grounded, but wrong",
+    );
   }
 
   markSpan(value, selected) {
@@ -164,7 +185,8 @@ export class ReviewSitting extends Sitting {
     const card = this.sheet.cards[this.cursor];
     if (card?.text == null) return this.say("There is no chunk with text here to grade.");
     // A reviewer's word outranks the grades, so one's own earlier "not held" must give way too.
-    const retracted = value === "2" && this.mine("context_holds_answer") === "no" ? [["context_holds_answer", "yes"]] : [];
+    const retracted =
+      value === "2" && this.mine("context_holds_answer") === "no" ? [["context_holds_answer", "yes"]] : [];
     this.judge(retracted, card.mine === value ? [] : [{ kind: "grade", chunk: card.no, value }]);
     this.said = `Graded ${value}: ${card.id}`;
   }

@@ -22,7 +22,11 @@ const KEYS = [
   { keys: ["0"], action: "grade0", help: "The outlined chunk is not relevant" },
   { keys: ["1"], action: "grade1", help: "It is partly relevant" },
   { keys: ["2"], action: "grade2", help: "It is highly relevant" },
-  ...FACT_KEYS.map((key, index) => ({ keys: [key], action: `fact${index}`, help: !index && "3 to 9 tick the required facts" })),
+  ...FACT_KEYS.map((key, index) => ({
+    keys: [key],
+    action: `fact${index}`,
+    help: !index && "3 to 9 tick the required facts",
+  })),
   { keys: ["ArrowRight", "l"], action: "next", help: "Next answer", repeats: true },
   { keys: ["ArrowLeft", "h"], action: "previous", help: "Previous answer", repeats: true },
   { keys: ["PageDown", " "], action: "scrollDown", help: "Read on in the context", repeats: true },
@@ -40,39 +44,45 @@ class ReviewDesk extends Desk {
   constructor({ token, grades, outcomes }) {
     super(ReviewSitting, new ReviewView(grades, outcomes), token);
     // Pressing a button must not clear the selection that it is about to mark.
-    this.view.parts.finding.addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
+    this.view.parts.finding.addEventListener(
+      "mousedown",
+      (event) => event.target.closest("button") && event.preventDefault(),
+    );
   }
 
   click(event) {
     const place = Number(event.target.closest(".claim")?.dataset.claim ?? -1);
-    if (place >= 0) this.session.choose(place);
+    if (place >= 0) this.sitting.choose(place);
     super.click(event);
   }
 
   actions() {
-    const { session, view } = this;
+    const { sitting, view } = this;
     const mark = (verdict) => () => {
-      session.markSpan(verdict, selectedSpan(view.parts.response));
+      sitting.markSpan(verdict, selectedSpan(view.parts.response));
       getSelection().removeAllRanges();
     };
     const step = (by) => () => {
       getSelection().removeAllRanges();
-      session.choose(session.claim + by);
+      sitting.choose(sitting.claim + by);
     };
-    const facts = (session.sheet?.verdict.facts ?? []).map((_, index) => [`fact${index}`, () => session.tickFact(index)]);
+    const facts = (sitting.sheet?.verdict.facts ?? []).map((_, index) => [
+      `fact${index}`,
+      () => sitting.tickFact(index),
+    ]);
     return {
-      accept: () => session.accept(),
-      overturn: () => session.overturn(),
-      held: () => session.holds(true),
-      missing: () => session.holds(false),
-      wrong: () => session.wrong(),
-      severity: () => session.nextSeverity(),
+      accept: () => sitting.accept(),
+      overturn: () => sitting.overturn(),
+      held: () => sitting.holds(true),
+      missing: () => sitting.holds(false),
+      wrong: () => sitting.wrong(),
+      severity: () => sitting.nextSeverity(),
       nextClaim: step(1),
       previousClaim: step(-1),
       supported: mark("supported"),
       unsupported: mark("unsupported"),
       contradicted: mark("contradicted"),
-      note: () => dialogs.answerNote(view.root, session),
+      note: () => dialogs.answerNote(view.root, sitting),
       ...Object.fromEntries(facts),
     };
   }

@@ -80,7 +80,9 @@ export class Sitting {
     // After an import the sheets may show old texts. They are fetched again at the first pause in the typing.
     const paused = this.phase === "grading" && !this.search && Date.now() - this.lastSent > PAUSE_MS;
     if (paused && reply.board && reply.board.generation !== this.generation) {
-      this.open(this.filter, this.sheet.id, this.sheet.cards[this.cursor]?.no).then(() => this.say("Reloaded after an import."));
+      this.open(this.filter, this.sheet.id, this.sheet.cards[this.cursor]?.no).then(() =>
+        this.say("Reloaded after an import."),
+      );
     }
     const refusals = Object.values(reply.refused);
     if (refusals.length) {

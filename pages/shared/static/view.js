@@ -28,7 +28,12 @@ export class View {
       "div.desk",
       { tabindex: -1 },
       h("div.main", {}, main, h("footer", {}, this.add("said", "span", { role: "status" }), keysOff)),
-      h("aside", {}, side, sections.map((name) => this.add(name, "section"))),
+      h(
+        "aside",
+        {},
+        side,
+        sections.map((name) => this.add(name, "section")),
+      ),
     );
   }
 
@@ -41,14 +46,14 @@ export class View {
     return true;
   }
 
-  drawFrame(session, sheet) {
-    this.root.dataset.phase = session.phase;
+  drawFrame(sitting, sheet) {
+    this.root.dataset.phase = sitting.phase;
     this.root.dataset.query = sheet?.id ?? "";
-    const saved = saveState(session.outbox);
+    const saved = saveState(sitting.outbox);
     this.parts.saved.dataset.state = saved.state;
     this.part("saved", saved, () => saved.text);
-    this.part("said", session.said, () => session.said);
-    this.part("trouble", session.trouble, () => session.trouble);
+    this.part("said", sitting.said, () => sitting.said);
+    this.part("trouble", sitting.trouble, () => sitting.trouble);
   }
 
   stepper(noun, sheet, [place, total]) {
