@@ -7,7 +7,7 @@ from audit.answers.support import coverage, languages, numbers, reference
 from audit.answers.support.claims import Comparison, compare_all
 from audit.answers.support.context import Context
 
-VERSION = 1  # raise it when a change should make stored findings be computed again
+VERSION = 2  # raise it when a change should make stored findings be computed again
 _NO_CLAIM = "The answer makes no claim that can be checked."
 
 

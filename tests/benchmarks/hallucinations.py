@@ -6,7 +6,9 @@ import random
 import time
 from collections import Counter
 from hashlib import blake2b
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from tabulate import tabulate
@@ -16,7 +18,7 @@ from audit.answers.check import check
 from audit.answers.findings import DEFAULT_THRESHOLD, Case, Passage
 from audit.answers.support.claims import compare_all
 from audit.answers.support.context import Context
-from audit.answers.support.doubt import strengths
+from audit.answers.support.doubt import WEIGHTS, doubt, strengths
 from audit.answers.support.signals import Cue
 from audit.answers.support.words import stems
 from tests.benchmarks.data import machine
@@ -24,6 +26,20 @@ from tests.benchmarks.data import machine
 TASKS = "qa", "summary", "data2txt"
 HALVES = "development", "held-out"
 DEMO = Path(__file__).parents[2] / "seed_data"
+SET_CUES = [Cue.MISPLACED, Cue.NEGATION]
+FITTED_CUES = [cue for cue in Cue if cue not in SET_CUES]
+FOLDS, REPEATS = 10, 5
+
+
+class Answer(NamedTuple):
+    task: str
+    half: str
+    source: str
+    hallucinated: bool
+    marked: set[int]  # the characters that people marked
+    new_words: int  # the baseline
+    claims: list  # the characters and the signals of each
+    cues: np.ndarray  # a row of FITTED_CUES for each claim
 
 
 def lines(path):
@@ -49,21 +65,88 @@ def f1_precision_recall(both, flagged, true):
     return 2 * both / max(flagged + true, 1), both / max(flagged, 1), both / max(true, 1)
 
 
-def accuracy(examples):
-    scores, counts, truth, characters = [], [], [], np.zeros(3)
-    for case, key in examples:
-        claims = check(case).claims
-        scores.append(max((claim.doubt for claim in claims), default=0))
-        known = " ".join([case.query, *(passage.text for passage in case.context)])
-        counts.append(len(set(stems(case.answer)) - set(stems(known))))
-        truth.append(key["hallucinated"])
-        ours = {at for claim in claims if claim.doubt >= DEFAULT_THRESHOLD for at in range(claim.start, claim.end)}
-        theirs = {at for span in key["spans"] for at in range(span["start"], span["end"])}
-        characters += len(ours & theirs), len(ours), len(theirs)
-    scores, truth = np.array(scores), np.array(truth)
+def read_answer(task, half, case, key):
+    statements = response.read(case.answer, case.query, [each.chunk_id for each in case.context]).statements
+    compared = compare_all([each.text for each in statements], Context(text for _, text in case.context), case.query)
+    signals = {(one.start, one.end): each.signals for one, each in zip(statements, compared, strict=True)}
+    claims = [(range(claim.start, claim.end), signals[claim.start, claim.end]) for claim in check(case).claims]
+    known = " ".join([case.query, *(passage.text for passage in case.context)])
+    return Answer(
+        task,
+        half,
+        f"{task} {key['query_id'].rpartition('-')[0]}",
+        key["hallucinated"],
+        {at for span in key["spans"] for at in range(span["start"], span["end"])},
+        len(set(stems(case.answer)) - set(stems(known))),
+        claims,
+        np.array([[strengths(each).get(cue, 0) for cue in FITTED_CUES] for _, each in claims]),
+    )
+
+
+def logistic(cues, truth):
+    """The weights of a ridge regression with a free bias, by Newton's method."""
+    ridge = np.diag([0.0] + [1.0] * cues.shape[1])
+    cues, weights = np.column_stack([np.ones(len(cues)), cues]), np.zeros(len(ridge))
+    for _ in range(25):
+        chance = 1 / (1 + np.exp(-cues @ weights))
+        slope = cues.T @ (chance - truth) + ridge @ weights
+        weights -= np.linalg.solve((cues.T * chance * (1 - chance)) @ cues + ridge, slope)
+    return weights[1:]
+
+
+def fit(answers):
+    """Weights from the spans that people marked, then the bias with the best F1 on answers, averaged over the tasks."""
+    answers = [answer for answer in answers if answer.claims]
+    marked = [not answer.marked.isdisjoint(span) for answer in answers for span, _ in answer.claims]
+    weights = logistic(np.vstack([answer.cues for answer in answers]), np.array(marked))
+    worst = np.array([(answer.cues @ weights).max() for answer in answers])
+    ruled = np.array([any(each.decisive for _, signals in answer.claims for each in signals) for answer in answers])
+    truth, tasks = np.array([answer.hallucinated for answer in answers]), np.array([answer.task for answer in answers])
+
+    def total_f1(bias):
+        flagged = ruled | (worst + bias >= 0)
+        parts = [(flagged[tasks == task], truth[tasks == task]) for task in TASKS]
+        return sum(f1_precision_recall((ours & true).sum(), ours.sum(), true.sum())[0] for ours, true in parts)
+
+    bias = max(np.arange(-60, 0) / 10, key=total_f1)
+    return bias, dict(zip(FITTED_CUES, weights, strict=True)) | {cue: WEIGHTS[cue] for cue in SET_CUES}
+
+
+def cross_validated(answers, seed):
+    """Each answer with its claims' doubts, under weights and a bias fitted without any answer to its source."""
+    sources = sorted({answer.source for answer in answers})
+    random.Random(seed).shuffle(sources)
+    for fold in range(FOLDS):
+        left_out = set(sources[fold::FOLDS])
+        model = fit([answer for answer in answers if answer.source not in left_out])
+        for answer in answers:
+            if answer.source in left_out:
+                yield answer, [doubt(signals, *model) for _, signals in answer.claims]
+
+
+def accuracy(scored):
+    characters = np.zeros(3)
+    for answer, doubts in scored:
+        spans = [span for (span, _), each in zip(answer.claims, doubts, strict=True) if each >= DEFAULT_THRESHOLD]
+        ours = set().union(*spans)
+        characters += len(ours & answer.marked), len(ours), len(answer.marked)
+    scores = np.array([max(doubts, default=0) for _, doubts in scored])
+    truth = np.array([answer.hallucinated for answer, _ in scored])
+    counts = np.array([answer.new_words for answer, _ in scored])
     flagged = scores >= DEFAULT_THRESHOLD
     answers = f1_precision_recall((flagged & truth).sum(), flagged.sum(), truth.sum())
-    return len(truth), *answers, auc(scores, truth), auc(np.array(counts), truth), *f1_precision_recall(*characters)
+    return *answers, auc(scores, truth), auc(counts, truth), *f1_precision_recall(*characters)
+
+
+def accuracy_table(answers, halves):
+    repeats = [list(cross_validated(answers, seed)) for seed in range(REPEATS)]
+    groups = {half: [half] for half in halves} | ({"all": halves} if len(halves) > 1 else {})
+    rows = []
+    for (name, group), task in product(groups.items(), TASKS):
+        parts = [[each for each in scored if each[0].task == task and each[0].half in group] for scored in repeats]
+        rows.append([task, name, len(parts[0]), *np.mean([accuracy(part) for part in parts], axis=0)])
+    columns = "answers", "F1", "precision", "recall", "AUC", "word count AUC", "span F1", "span P", "span R"
+    return tabulate(rows, ["task", "sources", *columns], floatfmt=".3f")
 
 
 def demo_cases():
@@ -108,62 +191,23 @@ def answers_a_second(folder, chunks, count):
     return len(cases) / (time.process_time() - start)
 
 
-def claim_table(folder):
-    """A row for each development claim: its task, its answer, whether people marked it, and its cues."""
-    rows = []
-    examples = [(at, *example) for at, task in enumerate(TASKS) for example in labelled(folder, task, HALVES[0])]
-    for number, (task, case, key) in enumerate(examples):
-        statements = response.read(case.answer, case.query, [each.chunk_id for each in case.context]).statements
-        compared = compare_all(
-            [each.text for each in statements], Context(text for _, text in case.context), case.query
-        )
-        for statement, comparison in zip(statements, compared, strict=True):
-            marked = any(span["start"] < statement.end and statement.start < span["end"] for span in key["spans"])
-            cues = strengths(comparison.signals)
-            rows.append([task, number, marked, *(cues.get(cue, 0) for cue in Cue)])
-    return np.array(rows)
-
-
-def fit(folder):
-    """Ridge logistic regression by Newton's method."""
-    table = claim_table(folder)
-    marked, cues = table[:, 2], np.column_stack([np.ones(len(table)), table[:, 3:]])
-    ridge, weights = np.diag([0.0] + [1.0] * len(Cue)), np.zeros(len(Cue) + 1)
-    for _ in range(25):
-        chance = 1 / (1 + np.exp(-cues @ weights))
-        slope = cues.T @ (chance - marked) + ridge @ weights
-        weights -= np.linalg.solve((cues.T * chance * (1 - chance)) @ cues + ridge, slope)
-    return tabulate(zip(["bias", *Cue], weights, strict=True), floatfmt=".2f")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
     parser.add_argument("--development", action="store_true", help="leave the held-out half unseen")
-    parser.add_argument("--fit", action="store_true", help="print weights fitted to the development half, and stop")
+    parser.add_argument("--fit", action="store_true", help="print weights fitted to the answers, and stop")
     options = parser.parse_args()
+    halves = HALVES[:1] if options.development else HALVES
+    examples = ((*part, *example) for part in product(TASKS, halves) for example in labelled(options.folder, *part))
     if options.fit:
-        print(fit(options.folder))
+        bias, weights = fit(read_answer(*example) for example in examples)
+        print(tabulate([("bias", bias), *weights.items()], floatfmt=".2f"))
         return
     print(machine())
     for chunks, count in (5, 200), (50, 40), (500, 10):
         print(f"{chunks} chunks of 200 words: {answers_a_second(options.folder, chunks, count):.0f} answers a second")
-    halves = HALVES[:1] if options.development else HALVES
-    rows = [[task, half, *accuracy(labelled(options.folder, task, half))] for half in halves for task in TASKS]
-    columns = (
-        "task",
-        "half",
-        "answers",
-        "F1",
-        "precision",
-        "recall",
-        "AUC",
-        "word count AUC",
-        "span F1",
-        "span P",
-        "span R",
-    )
-    print(tabulate(rows, columns, floatfmt=".3f"), demo(), sep="\n\n")
+    print(f"Means of {REPEATS} runs of {FOLDS}-fold cross-validation, grouped by source:")
+    print(accuracy_table([read_answer(*example) for example in examples], halves), demo(), sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -1,25 +1,25 @@
 """From signals to a doubt between 0 and 1."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from math import exp
 
 from audit.answers.support.signals import Cue, Signal
 
-# A logistic model, fitted by `python -m tests.benchmarks.hallucinations FOLDER --fit`. The bias is 1.6 above the fitted
-# one, which puts the best F1 at a doubt of 0.5. MISPLACED and NEGATION are too rare there to fit, and are set.
-BIAS = -3.0
+# A logistic model, printed by `python -m tests.benchmarks.hallucinations FOLDER --fit`. The bias is raised from the
+# fitted one to put the best F1 at a doubt of 0.5. MISPLACED and NEGATION are too rare there to fit, and are set.
+BIAS = -3.1
 WEIGHTS = {
-    Cue.NEW_SHARE: 3.5,
-    Cue.SCATTER: 1.6,
-    Cue.NEW_NAME: 2.5,
-    Cue.NEW_FIGURE: 3.7,
+    Cue.NEW_SHARE: 3.75,
+    Cue.SCATTER: 1.96,
+    Cue.NEW_NAME: 2.56,
+    Cue.NEW_FIGURE: 3.38,
     Cue.MISPLACED: 1.0,
     Cue.NEGATION: 1.0,
-    Cue.FIELD: 4.0,
-    Cue.ANSWER_NOVELTY: 2.2,
-    Cue.PROMINENCE: 0.7,
-    Cue.ABOUT_SOURCE: -1.4,
-    Cue.RECORD: -0.8,
+    Cue.FIELD: 3.91,
+    Cue.ANSWER_NOVELTY: 1.69,
+    Cue.PROMINENCE: 0.82,
+    Cue.ABOUT_SOURCE: 0.16,
+    Cue.RECORD: -0.92,
 }
 # A decisive signal lifts the scale's floor to this, so that such claims still rank among themselves.
 FLOOR = 0.5
@@ -32,7 +32,7 @@ def strengths(signals: Iterable[Signal]) -> dict[Cue, float]:
     return strongest
 
 
-def doubt(signals: list[Signal]) -> float:
-    odds = exp(BIAS + sum(WEIGHTS[cue] * strength for cue, strength in strengths(signals).items()))
+def doubt(signals: list[Signal], bias: float = BIAS, weights: Mapping[Cue, float] = WEIGHTS) -> float:
+    odds = exp(bias + sum(weights[cue] * strength for cue, strength in strengths(signals).items()))
     chance = odds / (1 + odds)
     return round(FLOOR + (1 - FLOOR) * chance if any(signal.decisive for signal in signals) else chance, 4)
