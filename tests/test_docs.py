@@ -1,4 +1,5 @@
 import re
+import shlex
 
 import pytest
 
@@ -46,7 +47,7 @@ def test_links_lead_somewhere():
 
 def test_the_readmes_example_runs(cli):
     example = re.search(r"## Your own data.*?```sh\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[1]
-    lines = [line.partition("#")[0].split()[1:] for line in example.splitlines()]
+    lines = [shlex.split(line, comments=True)[1:] for line in example.splitlines()]
     results = [
         cli(*(ROOT / word if "seed_data/" in word else word for word in line)) for line in lines if "serve" not in line
     ]

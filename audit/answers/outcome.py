@@ -76,7 +76,7 @@ def assess(findings: Findings, said: Said, by_labels: bool | None, context_size:
     faithfulness = 1 - len(faulty) / len(claims) if claims else None
     confirmed, reason = settled, ""
     if hallucination:
-        outcome = Outcome.HALLUCINATION
+        outcome, faithfulness = Outcome.HALLUCINATION, faithfulness or 0.0
         reason = max(faulty, key=lambda each: each.claim.doubt).claim.reason if faulty else "A reviewer says so."
     elif refusal:
         outcome, faithfulness = (Outcome.INCORRECT_REFUSAL, 0.0) if holds else (Outcome.CORRECT_REFUSAL, 1.0)

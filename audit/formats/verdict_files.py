@@ -16,6 +16,15 @@ from audit.verdicts import CHOICES, NO, YES, Question, Span
 FLAGS = Question.REFUSAL, Question.HALLUCINATION, Question.HOLDS_ANSWER, Question.WRONG
 COLUMNS = "run", "query_id", "annotator", "outcome", *FLAGS, "severity", "spans", "facts", "note", "answer", "context"
 
+_IMPLIED: dict[str, dict[Question, bool]] = {
+    Outcome.HALLUCINATION: {Question.HALLUCINATION: True},
+    Outcome.INCORRECT_REFUSAL: {Question.HALLUCINATION: False, Question.REFUSAL: True, Question.HOLDS_ANSWER: True},
+    Outcome.CORRECT_REFUSAL: {Question.HALLUCINATION: False, Question.REFUSAL: True, Question.HOLDS_ANSWER: False},
+    Outcome.UNCHECKED: {},
+    Outcome.GROUNDED: {Question.HALLUCINATION: False, Question.REFUSAL: False},
+}
+_OTHER_NAMES = {"hallucinated": "hallucination", "refused": "refusal", "reviewer": "annotator", "notes": "note"}
+
 Said = dict[tuple[str, str | None], str]
 
 
@@ -29,6 +38,7 @@ class VerdictRecord:
     context: list[str | None] | None
     said: Said
     spans: list[tuple[int, int, str | None, str]]
+    unknown_fields: list[str]
 
 
 def fields(said: Said) -> Fields:
@@ -75,32 +85,35 @@ def read(source: Source) -> list[VerdictRecord]:
 
 
 def _record(given: Any, place: Place) -> VerdictRecord:
-    row = {field_name(name): value for name, value in given.items()} if isinstance(given, dict) else {}
+    named = {field_name(name): value for name, value in given.items()} if isinstance(given, dict) else {}
+    row = {_OTHER_NAMES.get(name, name): value for name, value in named.items()}
     if not (query_id := values.identifier(row.get("query_id"), "query_id")):
         raise RegradeError("There is no query_id.", "Name the query that the verdict is about.")
     flags = {question: values.flag(row.get(question), question) for question in FLAGS}
     # An export has both, and there `outcome` is everybody's verdicts and the checks together, not this person's word.
     if Question.HALLUCINATION not in row and (outcome := _choice(row.get("outcome"), "outcome", tuple(Outcome))):
-        flags[Question.HALLUCINATION] = None if outcome == Outcome.UNCHECKED else outcome == Outcome.HALLUCINATION
+        flags |= {question: flag for question, flag in _IMPLIED[outcome].items() if question not in row}
     said: Said = {(question, None): YES if flag else NO for question, flag in flags.items() if flag is not None}
     if severity := _choice(row.get("severity"), "severity", CHOICES[Question.SEVERITY]):
         said[Question.SEVERITY, None] = severity
     if note := values.words(row.get("note"), "note"):
         said[Question.NOTE, None] = note.strip()
     for fact, covered in (values.mapping(row.get("facts"), "facts") or {}).items():
-        said[Question.FACT, fact] = YES if values.flag(covered, "A fact") else NO
+        if (flag := values.flag(covered, "A fact")) is not None:
+            said[Question.FACT, fact] = YES if flag else NO
     context, marked = row.get("context"), row.get("spans") or []
     if not isinstance(marked, list) or not isinstance(context, list | None):
         raise RegradeError("spans or context is not a list.", "Write them as Regrade exports them.")
     return VerdictRecord(
         place,
         query_id,
-        values.words(row.get("run"), "run"),
+        values.identifier(row.get("run"), "run"),
         values.words(row.get("annotator"), "annotator"),
         values.text(row.get("answer"), "answer"),
         None if context is None else [values.identifier(each, "An item of context") for each in context],
         said,
         [_span(item) for item in marked],
+        sorted(row.keys() - set(COLUMNS)),
     )
 
 

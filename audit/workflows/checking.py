@@ -40,8 +40,8 @@ class Answer:
 
     @cached_property
     def subject(self) -> str:
-        """What a verdict is tied to: this very answer, over these very chunk texts."""
-        return _digest(self.text, self.context and [(chunk.chunk_no, bool(chunk.digest)) for chunk in self.context])
+        """What a verdict is tied to: this very answer, over these editions of the chunks. It must never change."""
+        return _digest(self.text, self.context and [chunk.chunk_no for chunk in self.context])
 
     def case(self, context: list[Passage] | None) -> Case:
         query = self.query

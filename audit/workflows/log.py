@@ -23,7 +23,7 @@ class Pen:
         self.states = read_states(tx, self.queries)
         self.rows: list[dict[str, Any]] = []
         self._first = tx.revision
-        self._own: dict[int, dict[tuple[object, bool], str | None]] = {}  # the latest value, and the latest from a file
+        self._own: dict[int, dict[object, list[Entry]]] = {}  # by query and topic
 
     def write(self, query_no: int, entry: Entry, operation_id: str | None = None, note: str | None = None) -> Entry:
         entry = entry._replace(number=self._first + len(self.rows), person=self.person)
@@ -52,15 +52,16 @@ class Pen:
         """Why an entry from a file adds nothing, if it does not. A repeated file must not undo later corrections."""
         if query_no not in self._own:
             state = self.states[query_no]
-            own = self._own[query_no] = {}
+            self._own[query_no] = {}
             for each in state.entries:
                 if each.person == self.person and each.reverts is None and each.number not in state.void:
-                    own[each.topic, False] = each.value
-                    if each.source == "file":
-                        own[each.topic, True] = each.value
-        if self._own[query_no].get((entry.topic, False)) == entry.value:
+                    self._own[query_no].setdefault(each.topic, []).append(each)
+        own = self._own[query_no].get(entry.topic, [])
+        if own and own[-1].value == entry.value:
             return "already recorded"
-        return "since changed in the browser" if self._own[query_no].get((entry.topic, True)) == entry.value else None
+        # A grade can have come from a file before; a verdict also from the browser, by way of an export.
+        replayed = any(each.value == entry.value and (each.source == "file" or each.subject) for each in own)
+        return "since changed in the browser" if replayed and own[-1].source == "browser" else None
 
     def _value(self, query_no: int, entry: Entry) -> str | None:
         state, query = self.states[query_no], self.queries[query_no]

@@ -54,10 +54,13 @@ def bring_in(dataset: Dataset, given: Sequence[VerdictRecord], annotator: str | 
             try:
                 run_id = now.runs[now.run_name(record.run or run)]
             except RegradeError as error:
-                raise error.at(record.place) from None
+                cure = f"Correct it to one of: {', '.join(now.runs)}." if record.run and now.runs else error.cure
+                raise RegradeError(error.cause, cure, record.place) from None
             by_run.setdefault(run_id, []).append((now.query_numbers.get(record.query_id, -1), record))
 
-    added, skipped = 0, Counter[str]()
+    added = 0
+    skipped = Counter(f"fields named {quoted(name)}" for record in given for name in record.unknown_fields)
+    skipped.update("records with no verdict" for record in given if not (record.said or record.spans))
     with dataset.write() as tx:
         wanted: dict[str, dict[tuple[int, str, str, str | None], tuple[str, VerdictRecord]]] = {}
         for run_id, listed in by_run.items():

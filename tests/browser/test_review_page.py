@@ -25,6 +25,7 @@ def _run(dataset):
         {"query_id": "column", "answer": "Sales were 90 in 2025.", "retrieved": ["table"]},
         {"query_id": "refused", "answer": "I cannot answer that from the context.", "retrieved": ["revenue", "table"]},
         {"query_id": "fine", "answer": "Sales were 120 in 2025.", "retrieved": ["table"]},
+        {"query_id": "blind", "answer": "Sales were 120 in 2025."},
     ]
     load(dataset, run=run, corpus=[{"chunk_id": key, "text": text} for key, text in texts.items()])
 
@@ -138,6 +139,9 @@ def test_grading_a_chunk_turns_a_correct_refusal_and_the_metrics_follow(visit):
         ("refused", "m", {"outcome": "correct_refusal", "confirmed": True}),
         ("refused", "c", {"outcome": "incorrect_refusal", "confirmed": True}),
         ("refused", "o", {"refusal": False}),
+        ("fine", "r", {"refusal": True}),
+        ("blind", "a", {"outcome": "unchecked", "faithfulness": None}),
+        ("blind", "s", {"outcome": "grounded", "confirmed": True}),
         ("fine", "w", {"outcome": "grounded", "wrong": True, "wrong_confirmed": True}),
         ("fine", "o", {"outcome": "hallucination", "confirmed": True}),
     ],
@@ -162,3 +166,22 @@ def test_verdicts_by_upload_reach_the_table_of_precision_and_recall(visit):
     expect(page.get_by_text("Verdicts recorded: 2.")).to_be_visible()
     row = visit("metrics", view="answers").get_by_role("row", name="Hallucinations, from")
     expect(row.get_by_role("cell")).to_contain_text(["2", "0.500", "1.000", "0.667"])
+
+
+def test_clearing_the_flagged_claim_of_an_accepted_hallucination_blames_no_other(visit, dataset):
+    page = ready(visit("review", tab="all", query="mixed"))
+    press(page, "a", "ArrowLeft", "s")
+    saved(page)
+    assert verdict(dataset, "mixed")["outcome"] == "grounded"
+
+
+def test_accepting_goes_by_ones_own_unsent_grade(visit, dataset):
+    page = ready(visit("review", tab="refusals"))
+    page.route("**/desk/save", lambda route: route.abort())
+    press(page, "2", "a")
+    page.unroute("**/desk/save")
+    saved(page)
+    assert (verdict(dataset, "refused")["outcome"], verdict(dataset, "refused")["confirmed"]) == (
+        "incorrect_refusal",
+        True,
+    )

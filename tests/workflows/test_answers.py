@@ -190,6 +190,13 @@ class TestVerdicts:
         say(sqlite, "hallucination", "yes")
         assert summary(sqlite) == ("hallucination", 0, True)
 
+    def test_stay_when_the_contexts_text_arrives_and_count_without_claims(self, sqlite):
+        load(sqlite, run=[{"query_id": "q", "answer": NINE, "retrieved": ["A"]}])
+        say(sqlite, "hallucination", "yes")
+        assert summary(sqlite) == ("hallucination", 0, True)
+        load(sqlite, corpus=[{"chunk_id": "A", "text": NINE}])
+        assert summary(sqlite) == ("hallucination", 0, True)
+
     def test_people_who_differ_never_flatter_the_system(self, sqlite):
         load(sqlite, run=[record(NINE, NINE)])
         for person, value, outcome in (
@@ -330,6 +337,20 @@ class TestFiles:
         assert verdict(other)["spans"] == [
             {"start": 1, "end": 12, "quote": "👩‍👩‍👧 Cafe\u0301", "verdict": "unsupported"}
         ]
+
+    def test_an_older_export_does_not_undo_a_correction(self, sqlite):
+        load(sqlite, run=self.RUN)
+        say(sqlite, "hallucination", "yes")
+        older = exporting.export(sqlite, "verdicts").data
+        say(sqlite, "hallucination", "no")
+        assert self.bring_in(sqlite, older).skipped == {"verdicts since changed in the browser": 1}
+        assert summary(sqlite, "outcome") == ("grounded",)
+
+    @pytest.mark.parametrize("outcome", ["hallucination", "incorrect_refusal", "correct_refusal", "grounded"])
+    def test_an_outcome_alone_is_a_whole_verdict_and_unknown_fields_are_named(self, sqlite, outcome):
+        load(sqlite, run=[record(REFUSAL, RISKS)])
+        done = self.bring_in(sqlite, f"query_id,outcome,team\nq,{outcome},x\n", "analyst")
+        assert (summary(sqlite, "outcome", "confirmed"), done.skipped) == ((outcome, True), {'fields named "team"': 1})
 
     def test_a_sheet_as_people_type_it(self, sqlite):
         load(sqlite, run=self.RUN)

@@ -57,9 +57,22 @@ export class ReviewSitting extends Sitting {
 
   // With this person's own marks, which the server may not have answered yet.
   get hallucinates() {
-    return this.claims.length
-      ? this.claims.some((claim) => this.verdictOf(claim) !== "supported")
-      : Boolean(this.sheet.verdict.hallucination);
+    if (this.withdrawnMarks().length) return true;
+    if (!this.claims.length) return Boolean(this.sheet.verdict.hallucination);
+    return this.claims.some((claim) => this.verdictOf(claim) !== "supported");
+  }
+
+  get holdsAnswer() {
+    const mine = this.mine("context_holds_answer");
+    if (mine) return mine === "yes";
+    return this.sheet.cards.some((card) => card.mine === "2") || this.sheet.verdict.context_holds_answer;
+  }
+
+  // After an undo only the server knows the outcome, and a key must not accept or overturn the one on screen.
+  waitsForUndo() {
+    const waits = this.outbox.pending.some(({ query, undoes }) => undoes && query === this.sheet.no);
+    if (waits) this.say("That key did nothing: the undo has not been saved yet.");
+    return waits;
   }
 
   // Whether it is the refusal that accepting and overturning are about.
@@ -100,17 +113,24 @@ export class ReviewSitting extends Sitting {
   }
 
   accept() {
+    if (this.waitsForUndo()) return;
     const { verdict } = this.sheet;
-    const verdicts = [
-      ["refusal", yesNo(verdict.refusal)],
-      ["hallucination", yesNo(this.hallucinates)],
-    ];
-    if (this.aboutRefusal && verdict.context_holds_answer == null) verdicts.push(["context_holds_answer", "no"]);
-    if (!verdict.refusal && !this.hallucinates) verdicts.push(["wrong", yesNo(verdict.wrong)]);
+    const verdicts = [["refusal", yesNo(verdict.refusal)]];
+    // Accepting that something could not be checked, or that it is a refusal, says nothing of its claims.
+    const silent = this.hallucinates ? this.aboutRefusal : verdict.outcome === "unchecked";
+    if (!silent) verdicts.push(["hallucination", yesNo(this.hallucinates)]);
+    if (this.aboutRefusal && this.holdsAnswer == null) verdicts.push(["context_holds_answer", "no"]);
+    if (!silent && !verdict.refusal && !this.hallucinates) verdicts.push(["wrong", yesNo(verdict.wrong)]);
     this.settle(verdicts, "accepted");
   }
 
+  // The answer stays on screen, since whether the context held it is still open.
+  toggleRefusal() {
+    this.judge([["refusal", yesNo(!this.sheet.verdict.refusal)]]);
+  }
+
   overturn() {
+    if (this.waitsForUndo()) return;
     if (this.aboutRefusal) return this.settle([["refusal", "no"]], "not a refusal");
     if (this.hallucinates) return this.settle([["hallucination", "no"], ...this.withdrawnMarks()], "no hallucination");
     if (this.sheet.verdict.wrong)
@@ -156,13 +176,19 @@ export class ReviewSitting extends Sitting {
 
   markSpan(value, selected) {
     const span = selected ?? this.claims[this.claim];
-    if (!span) return this.say("Select some of the answer's text first.");
-    const inside = value === "supported" ? this.withdrawnMarks() : [];
-    const within = inside.filter(([, , target]) => {
-      const [start, end] = JSON.parse(target);
-      return start < span.end && end > span.start && target !== spanTarget(span);
-    });
-    this.judge([["span", value, spanTarget(span)], ...within]);
+    // With no claims, the mark is for the answer as a whole.
+    if (!span) return this.judge([["hallucination", yesNo(value !== "supported")]]);
+    const verdicts = [["span", value, spanTarget(span)]];
+    if (value === "supported") {
+      const overlaps = ([start, end]) => start < span.end && end > span.start;
+      const marks = this.withdrawnMarks().filter(([, , target]) => target !== spanTarget(span));
+      verdicts.push(...marks.filter(([, , target]) => overlaps(JSON.parse(target))));
+      // Or one's own "hallucination" would be put down to the next claim.
+      const faulty = this.claims.filter((claim) => this.verdictOf(claim) !== "supported");
+      const clearsAll = faulty.every(({ start, end }) => overlaps([start, end]));
+      if (clearsAll && this.mine("hallucination") === "yes") verdicts.push(["hallucination", "no"]);
+    }
+    this.judge(verdicts);
   }
 
   nextSeverity() {

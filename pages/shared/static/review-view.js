@@ -41,7 +41,7 @@ export class ReviewView extends View {
     const fresh = (sheet?.id ?? "") !== this.root.dataset.query;
     this.drawFrame(sitting, sheet);
     this.part("query", [sheet?.no, place], () => sheet && this.query(sheet, place));
-    this.part("tools", [judged, sitting.filter.tab], () => sheet && this.tools(sitting));
+    this.part("tools", [judged, sitting.filter.tab, sheet && sitting.holdsAnswer], () => sheet && this.tools(sitting));
     this.part("outcome", judged, () => sheet && this.outcome(sitting));
     this.drawAnswer(sitting, sheet);
     this.part("finding", [judged, sitting.claim], () => sheet && this.finding(sitting));
@@ -134,18 +134,23 @@ export class ReviewView extends View {
   tools(sitting) {
     const { verdict } = sitting.sheet;
     const held = sitting.mine("context_holds_answer");
-    let choices = verdict.wrong ? ["Accept: wrong", "It is right"] : ["Accept: grounded", "It hallucinates"];
-    if (sitting.aboutRefusal)
-      choices = [`Accept: ${verdict.context_holds_answer ? "incorrect" : "correct"} refusal`, "Not a refusal"];
-    else if (sitting.hallucinates) choices = ["Accept: hallucination", "No hallucination"];
+    let choices = verdict.wrong
+      ? ["wrong", "It is right"]
+      : [verdict.outcome === "unchecked" ? "unchecked" : "grounded", "It hallucinates"];
+    if (sitting.hallucinates) choices = ["hallucination", "No hallucination"];
+    if (sitting.aboutRefusal) {
+      const kind = sitting.hallucinates ? "a" : sitting.holdsAnswer ? "incorrect" : "correct";
+      choices = [`${kind} refusal`, "Not a refusal"];
+    }
     return [
-      button("accept", choices[0], "A", { class: "primary" }),
+      button("accept", `Accept: ${choices[0]}`, "A", { class: "primary" }),
       button("overturn", choices[1], "O"),
       !verdict.refusal &&
         !sitting.hallucinates &&
-        button("wrong", "Grounded but wrong", "W", pressed(sitting.mine("wrong") === "yes")),
+        button("wrong", "Wrong", "W", pressed(sitting.mine("wrong") === "yes")),
       sitting.hallucinates &&
         button("severity", `Severity: ${sitting.mine("severity") ?? verdict.severity ?? "…"}`, "V"),
+      !sitting.aboutRefusal && button("refusal", "Refusal", "R", pressed(verdict.refusal)),
       h("span.gap"),
       h("span.quiet", {}, "The answer is"),
       button("held", "in the context", "C", pressed(held === "yes")),
@@ -193,7 +198,7 @@ export class ReviewView extends View {
         {},
         claim
           ? "↑ ↓ choose a claim. Or select any words of the answer, and mark those."
-          : "Select any words of the answer to mark them.",
+          : "These mark the whole answer, or any words of it that you select.",
       ),
     ];
   }
