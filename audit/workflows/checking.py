@@ -12,14 +12,14 @@ from pydantic import TypeAdapter
 from audit.answers.check import VERSION, check
 from audit.answers.findings import Case, Findings, Passage
 from audit.labels import Kind, QueryState
-from audit.metrics.arrays import pack, unpack
+from audit.metrics.arrays import unpack
+from audit.workflows.contexts import CONTEXT_COLUMNS, packed_context
 from audit.workflows.database import Dataset, Transaction
 from audit.workflows.states import read_states
 from db import checks, chunks, queries, runs
 from db.bulk import Row
 
 _FINDINGS = TypeAdapter(Findings)
-CONTEXT_COLUMNS = "ranking", "context", "context_size"
 
 
 class ContextChunk(NamedTuple):
@@ -62,14 +62,6 @@ def context_rows(tx: Transaction, answers: Iterable[Answer]) -> dict[int, Row]:
 
 def _digest(*parts: object) -> str:
     return blake2b(json.dumps(parts).encode(), digest_size=12).hexdigest()
-
-
-def packed_context(result: Row) -> bytes | None:
-    """What the generator saw."""
-    if result.context is not None or result.ranking is None:
-        context: bytes | None = result.context
-        return context
-    return result.ranking if result.context_size is None else pack(unpack(result.ranking)[: result.context_size])
 
 
 def load(tx: Transaction, run_id: int, query_numbers: Collection[int], *, judged: bool = True) -> dict[int, Answer]:

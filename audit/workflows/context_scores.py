@@ -5,7 +5,7 @@ import numpy as np
 from audit import limits
 from audit.metrics.arrays import Floats, unpack
 from audit.metrics.scorecard import Rules
-from audit.workflows.checking import CONTEXT_COLUMNS, packed_context
+from audit.workflows.contexts import CONTEXT_COLUMNS, packed_context
 from audit.workflows.live import Live, Which
 from db import runs
 from db.bulk import Row

@@ -16,7 +16,7 @@ from audit.metrics.arrays import Labels, Mask, Rankings
 from audit.metrics.judging import IndexedRun, Units
 from audit.metrics.scorecard import Rules, Scorecard
 from audit.records import Status
-from audit.workflows.checking import CONTEXT_COLUMNS, packed_context
+from audit.workflows.contexts import CONTEXT_COLUMNS, packed_context
 from audit.workflows.database import Database, Dataset, Transaction
 from audit.workflows.states import read_states
 from db import chunks, judgments, originals, queries, runs

@@ -193,7 +193,7 @@ def answers_a_second(folder, chunks, count):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="the hallucinations folder of the public data")
     parser.add_argument("--development", action="store_true", help="leave the held-out half unseen")
     parser.add_argument("--fit", action="store_true", help="print weights fitted to the answers, and stop")
     options = parser.parse_args()
