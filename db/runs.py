@@ -33,11 +33,12 @@ def has_answers(connection: Connection, run_id: int) -> bool:
     return connection.execute(statement.limit(1)).first() is not None
 
 
-def worth_checking(connection: Connection, run_id: int) -> list[int]:
-    """The run's queries that have an answer, or facts that a context could cover."""
-    given = [column.is_not(None) for column in (RESULT.c.answer, QUERY.c.required_facts, QUERY.c.reference_answer)]
-    statement = select(RESULT.c.query_no).join(QUERY).where(RESULT.c.run_id == run_id, or_(*given))
-    return list(connection.scalars(statement.order_by(RESULT.c.query_no)))
+def worth_checking(connection: Connection, run_id: int, numbers: Iterable[int] | None = None) -> list[int]:
+    """Queries with an answer, required facts or a stated context: a bare ranking has nothing to check."""
+    columns = RESULT.c.answer, QUERY.c.required_facts, RESULT.c.context, RESULT.c.context_size
+    given = or_(*(column.is_not(None) for column in columns))
+    statement = select(RESULT.c.query_no).join(QUERY).where(RESULT.c.run_id == run_id, given)
+    return sorted(row.query_no for row in bulk.select_in(connection, statement, RESULT.c.query_no, numbers))
 
 
 def add_results(connection: Connection, dataset_id: int, run_id: int, rows: Iterable[Mapping[str, Any]]) -> None:

@@ -65,11 +65,11 @@ def _digest(*parts: object) -> str:
 
 
 def load(tx: Transaction, run_id: int, query_numbers: Collection[int], *, judged: bool = True) -> dict[int, Answer]:
-    """Of these queries, those with an answer, or with facts that a context could cover."""
-    results = runs.results(tx.connection, run_id, "answer", "evaluations", *CONTEXT_COLUMNS, numbers=query_numbers)
-    rows = {row.query_no: row for row in queries.read(tx.connection, tx.id, [result.query_no for result in results])}
+    """Those of these queries that are worth checking."""
+    numbers = runs.worth_checking(tx.connection, run_id, query_numbers)
+    results = runs.results(tx.connection, run_id, "answer", "evaluations", *CONTEXT_COLUMNS, numbers=numbers)
+    rows = {row.query_no: row for row in queries.read(tx.connection, tx.id, numbers)}
     states = read_states(tx, rows, judged=judged)
-    results = [result for result in results if result.answer is not None or _has_facts(rows[result.query_no])]
     contexts = {r.query_no: None if (packed := packed_context(r)) is None else unpack(packed) for r in results}
     wanted = {chunk_no for context in contexts.values() for chunk_no in context or ()}
     stored = {row[0]: ContextChunk._make(row) for row in chunks.digests(tx.connection, tx.id, sorted(wanted))}
@@ -83,10 +83,6 @@ def load(tx: Transaction, run_id: int, query_numbers: Collection[int], *, judged
         )
         for result in results
     }
-
-
-def _has_facts(query: Row) -> bool:
-    return bool(query.required_facts or query.reference_answer)
 
 
 def checked(

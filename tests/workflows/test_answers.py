@@ -260,6 +260,12 @@ def test_an_undefined_metric_is_null_with_a_reason(sqlite):
     assert all(undefined.values())
 
 
+@pytest.mark.parametrize(("fields", "recall"), [({}, None), ({"context_size": 1}, 1), ({"required_facts": [NINE]}, 1)])
+def test_a_bare_ranking_is_not_checked(dataset, fields, recall):
+    load(dataset, run=[record(None, NINE, reference_answer=NINE, **fields)])
+    assert answers.report(dataset, Selection()).means["context_recall"].value == recall
+
+
 def test_findings_are_stored_and_made_again_when_a_text_arrives(dataset, location, monkeypatch):
     load(dataset, run=[{"query_id": "q", "answer": NINE, "retrieved": ["A"]}])
     assert summary(dataset, "outcome") == ("unchecked",)
