@@ -9,6 +9,7 @@ NESTING = 32
 ID_CHARACTERS = 600  # at four bytes each, still within a PostgreSQL index entry
 NAME_CHARACTERS = 100
 NOTE_CHARACTERS = 20_000
+CHECKED_CHARACTERS = 50_000  # checking takes time in proportion to claims times context
 CUTOFF = 100_000
 CUTOFFS = 20
 OPERATIONS = 500

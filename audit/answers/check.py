@@ -1,5 +1,6 @@
 """The built-in checks of one answer. They need no model and no network, and the same case gives the same findings."""
 
+from audit import limits
 from audit.answers import response, sentences
 from audit.answers.findings import DEFAULT_THRESHOLD, Case, Claim, Evidence, Findings, Item, Verdict
 from audit.answers.response import Statement
@@ -12,6 +13,10 @@ _NO_CLAIM = "The answer makes no claim that can be checked."
 
 
 def check(case: Case) -> Findings:
+    texts = case.answer, case.reference_answer or "", *(case.required_facts or ()), *(case.expected_elements or ())
+    if sum(map(len, texts)) > limits.CHECKED_CHARACTERS:
+        too_long = f"The answer and what is expected of it are over {limits.CHECKED_CHARACTERS:,} characters."
+        return Findings(False, [], [], too_long, None, None, [], [])
     passages = case.context or []
     read = response.read(case.answer, case.query, [passage.chunk_id for passage in passages])
     context = Context(passage.text for passage in passages)

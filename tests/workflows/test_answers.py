@@ -106,6 +106,12 @@ def test_without_context_text_only_refusals_are_found(sqlite, retrieved):
     assert verdict(sqlite, query_id="r")["refusal"] is True
 
 
+def test_an_enormous_answer_is_left_unchecked(sqlite):
+    load(sqlite, run=[record(f"{NINE} " * 3000, NINE)])
+    outcome, reason = summary(sqlite, "outcome", "reason")
+    assert (outcome, "over 50,000 characters" in reason) == ("unchecked", True)
+
+
 def test_grounded_is_not_correct(dataset):
     load(dataset, run=[record(NINE, "2024 revenue was $9 million.", reference_answer="Revenue was $12 million.")])
     assert summary(dataset, "outcome", "wrong", "wrong_confirmed") == ("grounded", True, False)
