@@ -18,7 +18,7 @@ from audit.workflows import context_scores, groups
 from audit.workflows.answer_book import ASSESSED, OUTCOMES, AnswerBook, Assessed, answer_book
 from audit.workflows.checking import context_rows
 from audit.workflows.database import Dataset
-from audit.workflows.live import Which, live
+from audit.workflows.live import Live, Which, live
 from audit.workflows.scores import Selection
 from db import runs
 from db.bulk import Row, batches
@@ -53,7 +53,7 @@ class AnswerReport:
 def mean(name: str, values: Floats, confirmed: Floats | Mask) -> Mean:
     defined = ~np.isnan(values)
     if not (count := int(np.count_nonzero(defined))):
-        return Mean(None, 0, None, MEANINGS[name].needs if name in MEANINGS else None)
+        return Mean(None, 0, None, MEANINGS[name].needs)
     return Mean(float(values.sum(where=defined)) / count, count, float(confirmed.sum(where=defined)) / count, None)
 
 
@@ -97,9 +97,7 @@ def report(
         )
         members = groups.members(now, run, selection.by) if selection.by else {}
         query_ids = now.query_ids[:size]
-        if ("imported", run) not in now.memo:
-            now.memo["imported", run] = _imported(runs.results(now.tx.connection, now.runs[run], "evaluations"))
-        imported = now.memo["imported", run]
+        imported = now.remembered(("imported", run), lambda: _imported(now, run))
 
     def means(numbers: list[int]) -> dict[str, float | None]:
         numbers = [number for number in numbers if number < size]
@@ -118,9 +116,9 @@ def report(
     )
 
 
-def _imported(results: list[Any]) -> dict[str, Mean]:
+def _imported(now: Live, run: str) -> dict[str, Mean]:
     scores: dict[str, list[float]] = {}
-    for _, evaluations in results:
+    for _, evaluations in runs.results(now.tx.connection, now.runs[run], "evaluations"):
         for name, value in (evaluations or {}).items():
             if isinstance(value, int | float) and abs(value) < 1e100:
                 scores.setdefault(name, []).append(value)

@@ -19,18 +19,17 @@ def precision(now: Live, run: str, which: Which, min_grade: int) -> tuple[Floats
 
 
 def relevancy(now: Live, run: str) -> Floats:
-    if ("context_relevancy", run) not in now.memo:
-        values = np.full(len(now.query_ids), np.nan)
-        results = [
-            row for row in runs.results(now.tx.connection, now.runs[run], "scores", *CONTEXT_COLUMNS) if row.scores
-        ]
-        every_score = np.frombuffer(b"".join(row.scores for row in results), "<f8")
-        if not ((every_score < 0) | (every_score > 1)).any():
-            for row in results:
-                values[row.query_no] = _mean_score(row)
-        now.memo["context_relevancy", run] = values
-    found: Floats = now.memo["context_relevancy", run]
-    return found
+    return now.remembered(("context_relevancy", run), lambda: _mean_scores(now, run))
+
+
+def _mean_scores(now: Live, run: str) -> Floats:
+    values = np.full(len(now.query_ids), np.nan)
+    results = [row for row in runs.results(now.tx.connection, now.runs[run], "scores", *CONTEXT_COLUMNS) if row.scores]
+    every_score = np.frombuffer(b"".join(row.scores for row in results), "<f8")
+    if not ((every_score < 0) | (every_score > 1)).any():
+        for row in results:
+            values[row.query_no] = _mean_score(row)
+    return values
 
 
 def _mean_score(result: Row) -> float:

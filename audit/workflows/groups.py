@@ -13,9 +13,8 @@ NO_VALUE = "(none)"
 
 
 def fields(now: Live, run: str) -> list[str]:
-    if ("fields", run) not in now.memo:
-        now.memo["fields", run] = sorted({name for meta in _metadata(now, run) for name in meta} - {QUERY_TYPE})
-    return [QUERY_TYPE, *now.memo["fields", run]]
+    names = now.remembered(("fields", run), lambda: {name for meta in _metadata(now, run) for name in meta})
+    return [QUERY_TYPE, *sorted(names - {QUERY_TYPE})]
 
 
 def members(now: Live, run: str, field: str) -> dict[str, list[int]]:
@@ -26,10 +25,7 @@ def members(now: Live, run: str, field: str) -> dict[str, list[int]]:
         if field.removeprefix("metadata.") not in known:
             raise RegradeError(f"No query has the field {quoted(field)}.", f"Choose one of: {', '.join(known)}.")
         field = field.removeprefix("metadata.")
-    if ("groups", run, field) not in now.memo:
-        now.memo["groups", run, field] = _grouped(meta.get(field) for meta in _metadata(now, run))
-    groups: dict[str, list[int]] = now.memo["groups", run, field]
-    return groups
+    return now.remembered(("groups", run, field), lambda: _grouped(meta.get(field) for meta in _metadata(now, run)))
 
 
 def _metadata(now: Live, run: str) -> list[dict[str, Any]]:

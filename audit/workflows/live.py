@@ -1,11 +1,11 @@
 """A dataset's labels and scores in memory, caught up with the log on every use, whichever process wrote it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -23,6 +23,7 @@ from db import chunks, judgments, originals, queries, runs
 from db.bulk import batches
 
 Which = Literal["current", "original"]
+T = TypeVar("T")
 
 _SCORECARDS_KEPT = 32
 _VALUES_KEPT = 40_000_000  # 320 MB
@@ -70,6 +71,13 @@ class Live:
                 for card in cards:
                     card.update(number, self._judged[number], status != Status.OK)
         self.revision = tx.revision
+
+    def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` gives, computed once until the next import."""
+        if key not in self.memo:
+            self.memo[key] = make()
+        value: T = self.memo[key]
+        return value
 
     def run_name(self, name: str | None) -> str:
         """The named run, or the only one."""

@@ -13,12 +13,8 @@ from db import chunks, datasets, queries, runs
 from db.bulk import Row
 
 
-def stored_query(row: Row) -> StoredQuery:
-    return StoredQuery(*row[1:])
-
-
 def match(tx: Transaction, files: Sequence[Contents], protected: Container[int] = (), *, learn: bool = True) -> Batch:
-    known_queries = [stored_query(row) for row in queries.read(tx.connection, tx.id)]
+    known_queries = [StoredQuery(*row[1:]) for row in queries.read(tx.connection, tx.id)]
     rows: list[Row] = []
     if next_no := chunks.next_number(tx.connection, tx.id):
         ids, digests = lookups(all_mentions(files))

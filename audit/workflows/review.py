@@ -10,7 +10,6 @@ from audit.answers.outcome import Outcome
 from audit.formats.source import Progress
 from audit.labels import Kind
 from audit.metrics.arrays import Ints, Mask
-from audit.text.terms import terms
 from audit.verdicts import Question
 from audit.workflows import answers, cards
 from audit.workflows.answer_book import ASSESSED, OUTCOMES, AnswerBook, Assessed, answer_book
@@ -101,7 +100,6 @@ def _sheets(dataset: Dataset, book: AnswerBook, person: str, numbers: Sequence[i
                 "no": number,
                 "id": query.query_id,
                 "text": query.text,
-                "terms": terms(query.text or ""),
                 "reference_answer": state.edited(Kind.REFERENCE_ANSWER, query.reference_answer),
                 "answer": answer.text or "",
                 "hedges": assessed.findings.hedges,

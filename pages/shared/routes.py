@@ -20,10 +20,13 @@ from pages.shared import passes
 from pages.shared.browser import STATIC, base_path
 
 
-class _Open(BaseModel):
-    filter: desk.Filter
+class _Place(BaseModel):
     link: str | None = None
     resume: Number | None = None
+
+
+class _Open(_Place):
+    filter: desk.Filter
 
 
 class _More(BaseModel):
@@ -39,10 +42,8 @@ class _Save(BaseModel):
     watching: list[Number] = Field(default=[], max_length=limits.OPERATIONS)
 
 
-class _OpenReview(BaseModel):
+class _OpenReview(_Place):
     filter: reviewing.Filter
-    link: str | None = None
-    resume: Number | None = None
 
 
 class _MoreAnswers(BaseModel):
