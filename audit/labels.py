@@ -6,9 +6,10 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from audit.records import Status
-from audit.verdicts import CHOICES
+from audit.verdicts import CHOICES, YES
 
 UNSURE = "unsure"
+BLIND = "blind"  # the source of a grade given with no sight of rank, run or earlier grades
 
 
 class Kind(StrEnum):
@@ -17,6 +18,7 @@ class Kind(StrEnum):
     STATUS = "status"
     REFERENCE_ANSWER = "reference_answer"
     QUERY_TYPE = "query_type"
+    TAG = "tag"  # a root cause, named in the target: yes or no
 
 
 class Entry(NamedTuple):
@@ -100,9 +102,9 @@ class Pair(Ballot):
 
 
 class QueryState:
-    """One query's labels, verdicts, marks, edits and notes."""
+    """One query's labels, verdicts, marks, edits, tags and notes."""
 
-    __slots__ = ("_edits", "_marks", "ballots", "entries", "notes", "originals", "pairs", "void")
+    __slots__ = ("_edits", "_marks", "ballots", "entries", "notes", "originals", "pairs", "tags", "void")
 
     def __init__(self, originals: Mapping[int, Original], entries: Iterable[Entry]) -> None:
         self.originals = originals
@@ -122,13 +124,13 @@ class QueryState:
         self.ballots: dict[str, dict[tuple[str, str | None], Ballot]] = {}  # by subject, then question and target
         self._marks: list[Entry] = []
         self._edits: dict[str, Entry] = {}
+        self.tags: frozenset[str] = frozenset()
         self.void: set[int] = set()
         for entry in reversed(self.entries):  # newest first, since a revert can itself be reverted
             if entry.reverts is not None and entry.number not in self.void:
                 self.void.add(entry.reverts)
-        for entry in self.entries:
-            if entry.reverts is None and entry.number not in self.void:
-                self._apply(entry)
+        for entry in self.in_force():
+            self._apply(entry)
 
     def _apply(self, entry: Entry) -> None:
         if entry.subject is not None:
@@ -139,11 +141,24 @@ class QueryState:
             self.notes[entry.chunk_no, entry.person] = entry.value or ""
         elif entry.kind == Kind.STATUS:
             self._marks.append(entry)
+        elif entry.kind == Kind.TAG:
+            self.tags = (self.tags | {str(entry.target)}) if entry.value == YES else self.tags - {entry.target}
         else:
             self._edits[entry.kind] = entry
 
     def grades(self) -> dict[int, int]:
         return {chunk_no: grade for chunk_no, pair in self.pairs.items() if (grade := pair.grade) is not None}
+
+    def blind_pairs(self) -> dict[int, Pair]:
+        """The pairs as they would stand on blind grades alone."""
+        pairs: dict[int, Pair] = {}
+        for entry in self.in_force():
+            if entry.source == BLIND and entry.kind == Kind.GRADE and entry.chunk_no is not None:
+                pairs.setdefault(entry.chunk_no, Pair()).cast(entry)
+        return pairs
+
+    def in_force(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.reverts is None and entry.number not in self.void]
 
     def said(self, subject: str) -> dict[tuple[str, str | None], str]:
         """People's verdicts on one answer, by question and target."""

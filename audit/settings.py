@@ -1,7 +1,7 @@
 """A dataset's settings."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -17,6 +17,9 @@ GUIDELINE = """\
 Judge each chunk by its own text. The wrong company, year or version is not relevant."""
 
 
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -30,6 +33,13 @@ class Settings(BaseModel):
     flag_threshold: float = Field(
         default=DEFAULT_THRESHOLD, gt=0, le=1, description="The doubt from which the checks flag a claim."
     )
+    target_retrieval: Share | None = Field(default=None, description="The retrieval pass rate that the team aims for.")
+    target_answers: Share | None = Field(default=None, description="The answer pass rate that the team aims for.")
+    target_overall: Share | None = Field(default=None, description="The overall pass rate that the team aims for.")
+    sample_size: int = Field(
+        default=100, ge=10, le=limits.SAMPLE_QUERIES, description="Queries of each run in the blind sample."
+    )
+    sample_seed: int = Field(default=0, ge=0, lt=1 << 31, description="Decides which queries the blind sample draws.")
     show_metadata: tuple[str, ...] = Field(
         default=(), description="Chunk metadata that graders see, beside the source."
     )
@@ -40,6 +50,13 @@ class Settings(BaseModel):
     @classmethod
     def _split(cls, value: object) -> object:
         return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+    @field_validator("target_retrieval", "target_answers", "target_overall", mode="before")
+    @classmethod
+    def _share(cls, value: object) -> object:
+        if isinstance(value, str) and value.strip().endswith("%"):
+            return round(float(value.strip()[:-1]) / 100, 10)
+        return None if value == "" else value
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         try:

@@ -31,9 +31,10 @@ def read(connection: Connection, dataset_id: int, column: str, values: Iterable[
     return list(bulk.select_in(connection, _ENTRY.where(_LOG.dataset_id == dataset_id), _LOG[column], values))
 
 
-def queries_touched(connection: Connection, dataset_id: int, since: int) -> set[int]:
+def queries_touched(connection: Connection, dataset_id: int, since: int, but: str | None = None) -> set[int]:
+    """`but` is a kind of entry to pass over."""
     statement = select(_LOG.query_no).where(_LOG.dataset_id == dataset_id, _LOG.judgment_no >= since)
-    return set(connection.scalars(statement))
+    return set(connection.scalars(statement.where(_LOG.kind != but) if but else statement))
 
 
 def last_query(connection: Connection, dataset_id: int, person: str) -> int | None:

@@ -20,6 +20,9 @@ class Outcome(StrEnum):
     GROUNDED = "grounded"
 
 
+OUTCOMES = list(Outcome)
+
+
 class Ruled(NamedTuple):
     claim: Claim
     verdict: Verdict
@@ -47,6 +50,11 @@ class Assessment:
     claims: list[Ruled]
     facts: list[tuple[str, bool | None, bool]]  # the text, whether the context covers it, whether a person said so
     metrics: dict[str, Score]
+
+    @property
+    def reviewed(self) -> bool:
+        """Whether a person has borne out what decides the answer's test."""
+        return self.wrong_confirmed if self.wrong else self.confirmed
 
 
 def labels_hold_answer(context: Sequence[Pair] | None, *, unanswerable: bool, binary_gold: bool) -> bool | None:

@@ -87,16 +87,17 @@ def _show_summary(summary: "Summary", dry_run: bool) -> None:
 @click.argument("file", type=options.FILE)
 @click.option("--annotator", required=True, metavar="NAME", help="Whose judgments these are.")
 @options.grade_map
+@click.option("--blind", is_flag=True, help="They were given blind, and count in the random sample.")
 @options.as_json
 @options.store
 def label(
-    file: Path, annotator: str, grade_map: str | None, as_json: bool, db: str | None, dataset: str | None
+    file: Path, annotator: str, grade_map: str | None, blind: bool, as_json: bool, db: str | None, dataset: str | None
 ) -> None:
     """Record a file of grades as one person's judgments."""
     from audit.workflows.label_files import label_from_file
 
     contents = _read(file, grade_map)
-    summary = label_from_file(options.open_dataset(db, dataset, create=True), annotator, contents)
+    summary = label_from_file(options.open_dataset(db, dataset, create=True), annotator, contents, blind=blind)
     if summary.new_queries or summary.new_chunks:
         say(f"New to the dataset: {summary.new_queries:,} queries and {summary.new_chunks:,} chunks.")
     if as_json:

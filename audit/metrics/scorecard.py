@@ -20,7 +20,7 @@ class Rules(NamedTuple):
 class Scorecard:
     def __init__(self, run: IndexedRun, labels: Labels, set_aside: Mask, rules: Rules) -> None:
         """`set_aside` are the queries that are unanswerable or dropped."""
-        self.run, self.rules, self._units = run.rankings, rules, run.units
+        self.run, self.rules, self.units = run.rankings, rules, run.units
         self.names = retrieval.names(rules.ks)
         judged = judge(run, labels)
         self.values = retrieval.score(judged, *rules)
@@ -30,7 +30,7 @@ class Scorecard:
 
     def update(self, query: int, grades: Mapping[int, int], set_aside: bool) -> None:
         """Score one query again, given all its labels."""
-        alone = IndexedRun(self.run.only(query), self._units)
+        alone = IndexedRun(self.run.only(query), self.units)
         judged = judge(alone, Labels.of((0, *label) for label in grades.items()))
         values = retrieval.score(judged, *self.rules)[:, 0]
         counted = bool(grades) and not (set_aside or self.run.unrecorded[query])

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 
 from audit.answers.findings import Findings
 from audit.answers.meanings import MEANINGS
-from audit.answers.outcome import Assessment, Outcome, assess, labels_hold_answer
+from audit.answers.outcome import OUTCOMES, Assessment, assess, labels_hold_answer
 from audit.formats.source import Progress, silent
 from audit.labels import Pair
 from audit.records import Status
@@ -19,9 +19,9 @@ from audit.workflows import checking
 from audit.workflows.checking import Answer
 from audit.workflows.database import Dataset
 from audit.workflows.live import Which, live
-from db import judgments, runs
+from audit.workflows.states import queries_judged
+from db import runs
 
-OUTCOMES = list(Outcome)
 ASSESSED = [name for name in MEANINGS if name not in ("context_precision", "context_relevancy")]
 _BATCH = 500  # about a second of text checks, saved together
 
@@ -32,6 +32,10 @@ _FACTS: dict[str, DTypeLike] = {
     "severity": np.int8,  # from 1, in the order of SEVERITIES
     "confirmed": bool,
     "wrong": bool,
+    "reviewed": bool,
+    "machine_outcome": np.int8,  # with the labels, and without people's verdicts
+    "machine_wrong": bool,
+    "hedges": bool,
     "holds_answer": np.int8,  # -1: unknown
     "score": float,  # NaN: unchecked
     "refusal": bool,
@@ -66,24 +70,37 @@ class AnswerBook:
         for start in range(0, len(query_numbers), _BATCH):
             batch = query_numbers[start : start + _BATCH]
             found = checking.checked(dataset, self._run_id, batch, judged=self._which == "current")
-            yield from ((number, self._assess(*found[number])) for number in batch if number in found)
+            yield from (
+                (number, Assessed(*found[number], self.judge(*found[number]))) for number in batch if number in found
+            )
 
-    def _assess(self, answer: Answer, findings: Findings) -> Assessed:
+    def judge(self, answer: Answer, findings: Findings, *, heard: bool = True) -> Assessment:
         state, context = answer.state, answer.context
         by_labels = labels_hold_answer(
             None if context is None else [state.pairs.get(chunk.chunk_no, Pair()) for chunk in context],
             unanswerable=state.status(answer.query.status) == Status.UNANSWERABLE,
             binary_gold=self._binary_gold,
         )
-        said = state.said(answer.subject)
-        return Assessed(answer, findings, assess(findings, said, by_labels, len(context or ()), self.threshold))
+        said = state.said(answer.subject) if heard else {}
+        return assess(findings, said, by_labels, len(context or ()), self.threshold)
+
+    @property
+    def blank(self) -> bool:
+        return self._revision is None
+
+    def start_from(self, current: "AnswerBook", dataset: Dataset) -> None:
+        """Under the original labels only the queries that people have touched can differ."""
+        self.facts = {name: column.copy() for name, column in current.facts.items()}
+        self.values, self.confirmed = current.values.copy(), current.confirmed.copy()
+        with dataset.read() as tx:
+            self._due, self._revision = sorted(queries_judged(tx, 0)), tx.revision
 
     def catch_up(self, dataset: Dataset, progress: Progress) -> None:
         with dataset.read() as tx:
             if self._revision is None:
                 self._due = runs.worth_checking(tx.connection, self._run_id)
             elif self._which == "current" and tx.revision != self._revision:
-                self._due = sorted({*self._due, *judgments.queries_touched(tx.connection, tx.id, self._revision)})
+                self._due = sorted({*self._due, *queries_judged(tx, self._revision)})
             self._revision = tx.revision
         self._due = [number for number in self._due if number < self.values.shape[1]]
         # What is due is struck off batch by batch, since a page may stop this at any report of progress.
@@ -97,6 +114,7 @@ class AnswerBook:
 
     def _enter(self, number: int, answer: Answer, findings: Findings, found: Assessment) -> None:
         status = answer.state.status(answer.query.status)
+        machine = self.judge(answer, findings, heard=False) if answer.subject in answer.state.ballots else found
         facts = {
             "answered": answer.text is not None,
             "dropped": status == Status.BAD,
@@ -104,6 +122,10 @@ class AnswerBook:
             "severity": SEVERITIES.index(found.severity) + 1 if found.severity else 0,
             "confirmed": found.confirmed,
             "wrong": found.wrong,
+            "reviewed": found.reviewed,
+            "machine_outcome": OUTCOMES.index(machine.outcome),
+            "machine_wrong": machine.wrong,
+            "hedges": bool(findings.hedges),
             "holds_answer": -1 if found.holds_answer is None else found.holds_answer,
             "score": np.nan if found.score is None else found.score,
             "refusal": found.refusal,
@@ -135,5 +157,9 @@ def answer_book(
             book = AnswerBook(name, now.runs[name], len(now.query_ids), which, threshold, binary_gold)
             now.memo["answers", name, which] = book
     with book.lock:
+        if which == "original" and book.blank:
+            with answer_book(dataset, name, "current", progress) as current:
+                if current.threshold == threshold and current.values.shape == book.values.shape:
+                    book.start_from(current, dataset)
         book.catch_up(dataset, progress)
         yield book

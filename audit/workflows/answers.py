@@ -8,14 +8,14 @@ import numpy as np
 
 from audit.answers import threshold
 from audit.answers.meanings import MEANINGS
-from audit.answers.outcome import spans
+from audit.answers.outcome import OUTCOMES, spans
 from audit.answers.threshold import Agreement, Refit
 from audit.formats.source import Progress, silent
 from audit.metrics.arrays import Floats, Mask
 from audit.records import Status
 from audit.verdicts import SEVERITIES
 from audit.workflows import context_scores, groups
-from audit.workflows.answer_book import ASSESSED, OUTCOMES, AnswerBook, Assessed, answer_book
+from audit.workflows.answer_book import ASSESSED, AnswerBook, Assessed, answer_book
 from audit.workflows.checking import context_rows
 from audit.workflows.database import Dataset
 from audit.workflows.live import Live, Which, live

@@ -42,8 +42,8 @@ def card(chunk: Row, state: QueryState, person: str, settings: Settings, ranks: 
     }
 
 
-def own_grades(state: QueryState, person: str) -> dict[int, str | None]:
-    return {chunk_no: pair.votes[person].value for chunk_no, pair in state.pairs.items() if person in pair.votes}
+def own_grades(pairs: Mapping[int, Pair], person: str) -> dict[int, str | None]:
+    return {chunk_no: pair.votes[person].value for chunk_no, pair in pairs.items() if person in pair.votes}
 
 
 def notes_of_others(state: QueryState, chunk_no: int | None, person: str) -> list[tuple[str, str]]:

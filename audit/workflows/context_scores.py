@@ -4,18 +4,24 @@ import numpy as np
 
 from audit import limits
 from audit.metrics.arrays import Floats, unpack
-from audit.metrics.scorecard import Rules
+from audit.metrics.scorecard import Rules, Scorecard
 from audit.workflows.contexts import CONTEXT_COLUMNS, packed_context
 from audit.workflows.live import Live, Which
 from db import runs
 from db.bulk import Row
 
 
+def card(now: Live, run: str, which: Which, min_grade: int) -> Scorecard:
+    """Scores each context whole, as if it were a ranking."""
+    return now.scorecard(run, which, Rules((limits.CUTOFF,), min_grade), of_context=True)
+
+
 def precision(now: Live, run: str, which: Which, min_grade: int) -> tuple[Floats, Floats]:
     """For each query, the relevant share of its context and the graded share. NaN where there is none to score."""
-    card = now.scorecard(run, which, Rules((limits.CUTOFF,), min_grade), of_context=True)
-    scored = card.counted & (card.run.lengths > 0)
-    return np.where(scored, card[f"precision_returned@{limits.CUTOFF}"], np.nan), card[f"judged@{limits.CUTOFF}"].copy()
+    scores = card(now, run, which, min_grade)
+    scored = scores.counted & (scores.run.lengths > 0)
+    relevant, graded = (scores[f"{name}@{limits.CUTOFF}"] for name in ("precision_returned", "judged"))
+    return np.where(scored, relevant, np.nan), graded.copy()
 
 
 def relevancy(now: Live, run: str) -> Floats:

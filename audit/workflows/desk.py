@@ -204,6 +204,7 @@ def standings(dataset: Dataset, person: str, chosen: Filter, query_numbers: Coll
         states = read_states(now.tx, [number for number in query_numbers if number < len(now.query_ids)])
         # With the person's own grades, which another tab or a revert may have changed.
         found = {
-            number: desk.standing(number) | {"own": cards.own_grades(state, person)} for number, state in states.items()
+            number: desk.standing(number) | {"own": cards.own_grades(state.pairs, person)}
+            for number, state in states.items()
         }
         return {"board": desk.board(), "standings": found}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from audit.formats.values import storable
-from audit.labels import Ballot, Kind, QueryState
+from audit.labels import BLIND, Ballot, Kind, QueryState
 from audit.merging.summary import Summary
 from audit.verdicts import Question, Span
 from audit.workflows.database import Dataset
@@ -14,7 +14,7 @@ from audit.workflows.states import entry_of, read_states
 from db import datasets, judgments, originals
 from db.bulk import Row
 
-_SOURCES = {"browser": "browser", "file": "file", "history": "History"}
+_SOURCES = {"browser": "browser", "file": "file", "history": "History", BLIND: "blind sample"}
 _KINDS: dict[str, str] = {
     Question.REFUSAL: "Refusal",
     Question.HALLUCINATION: "Hallucination",
@@ -29,6 +29,7 @@ _KINDS: dict[str, str] = {
     Kind.STATUS: "Query status",
     Kind.REFERENCE_ANSWER: "Reference answer",
     Kind.QUERY_TYPE: "Query type",
+    Kind.TAG: "Tag",
 }
 
 
@@ -79,6 +80,8 @@ def _change(row: Row, state: QueryState) -> Change:
         why = notes[row.person].value if row.person in notes and row.kind != Question.NOTE else None
         if row.target:
             what += f": {Span.of_target(row.target).quote if row.kind == Question.SPAN else row.target}"
+    elif row.kind == Kind.TAG:
+        what += f": {row.target}"
     elif row.kind != Kind.NOTE:
         why = why or state.notes.get((row.chunk_no, row.person))
     described = row.query_id, row.query, row.chunk_id, row.before, row.value, why, _SOURCES[row.source]

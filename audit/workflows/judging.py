@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from audit import records
 from audit.errors import RegradeError, quoted
 from audit.formats.values import storable
-from audit.labels import UNSURE, Entry, Kind
+from audit.labels import BLIND, UNSURE, Entry, Kind
 from audit.records import GRADES, Status
 from audit.verdicts import CHOICES, Question, Span
 from audit.workflows.cards import own_grades
@@ -34,6 +34,7 @@ class Operation(BaseModel):
     target: str | None = None
     value: str | None = None
     confirms: bool = False
+    blind: bool = False
     unless_graded: bool = False  # a sweep must not overwrite what the person has graded in another tab
     undoes: str | None = Field(None, pattern=r"^[\w-]{8,64}$")
 
@@ -77,6 +78,8 @@ def _entry(operation: Operation, pen: Pen, readable: Collection[int]) -> Entry:
     kind, chunk_no, value = operation.kind, operation.chunk, storable(operation.value or "").strip()
     if operation.query not in pen.queries:
         raise RegradeError("The query is not in this dataset.", "Reload the page.")
+    if kind == Kind.TAG:
+        raise RegradeError("A tag cannot be set here.", "Use the Failures page.")
     if kind not in (Kind.GRADE, Kind.NOTE):
         chunk_no = None
     elif chunk_no not in readable and (kind == Kind.GRADE or chunk_no is not None):
@@ -86,7 +89,10 @@ def _entry(operation: Operation, pen: Pen, readable: Collection[int]) -> Entry:
         raise RegradeError(f"{quoted(value)} is not a {kind}.", f"Use one of: {', '.join(allowed)}.")
     check_length(value)
     if operation.unless_graded and chunk_no is not None:
-        value = own_grades(pen.states[operation.query], pen.person).get(chunk_no) or value
+        state = pen.states[operation.query]
+        value = own_grades(state.blind_pairs() if operation.blind else state.pairs, pen.person).get(chunk_no) or value
+    if operation.blind and kind == Kind.GRADE:
+        return Entry(0, chunk_no, kind, value, pen.person, source=BLIND)
     if isinstance(kind, Question):
         return Entry(0, None, kind, value, pen.person, subject=operation.subject, target=_target(operation))
     spelled = records.query_type(value) if kind == Kind.QUERY_TYPE else value

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from audit.errors import RegradeError, quoted
-from audit.labels import UNSURE, Entry, Kind
+from audit.labels import BLIND, UNSURE, Entry, Kind
 from audit.records import UNJUDGED, Contents
 from audit.workflows import matching
 from audit.workflows.cards import own_grades
@@ -22,7 +22,7 @@ class LabelSummary:
     skipped: dict[str, int]
 
 
-def label_from_file(dataset: Dataset, person: str, file: Contents) -> LabelSummary:
+def label_from_file(dataset: Dataset, person: str, file: Contents, *, blind: bool = False) -> LabelSummary:
     graded = [replace(record, result=None) for record in file.records if record.labels]
     if not graded:
         raise RegradeError(
@@ -40,14 +40,21 @@ def label_from_file(dataset: Dataset, person: str, file: Contents) -> LabelSumma
                 file.name,
             )
         states = read_states(tx, {each.query.query_no for each in batch.records}) if batch.chunks.has_editions else {}
-        own = {no: {c: int(g) for c, g in own_grades(s, name).items() if g and g != UNSURE} for no, s in states.items()}
+        own = {
+            query_no: {
+                no: int(grade) for no, grade in own_grades(state.pairs, name).items() if grade and grade != UNSURE
+            }
+            for query_no, state in states.items()
+        }
         labels = batch.labels(own, newest=True)  # a person's new grade is for the newest text
         if matching.is_news(batch):
             matching.save(tx, batch)
         with writing(tx, person, labels) as pen:
             for query_no, by_chunk in labels.items():
                 for chunk_no, label in by_chunk.items():
-                    entry = Entry(0, chunk_no, Kind.GRADE, str(label.grade), pen.person, source="file")
+                    entry = Entry(
+                        0, chunk_no, Kind.GRADE, str(label.grade), pen.person, source=BLIND if blind else "file"
+                    )
                     if label.grade == UNJUDGED:
                         skipped["negative grades"] += 1
                     elif reason := pen.repeats(query_no, entry):

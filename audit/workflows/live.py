@@ -45,6 +45,7 @@ class Live:
         self.statuses = {"original": np.array(statuses, object), "current": np.array(statuses, object)}
         self.for_reviewer: Mask = np.zeros(len(rows), bool)
         self.disputed: dict[int, int] = {}
+        self.tags: dict[int, frozenset[str]] = {}
         self.memo: dict[Any, Any] = {}  # for whatever only an import can change
         self._original = Labels.of(originals.grades(tx.connection, tx.id))
         self._judged: dict[int, dict[int, int]] = {}
@@ -68,6 +69,8 @@ class Live:
                 self.types[number] = state.edited(Kind.QUERY_TYPE, self._imported_types[number])
                 self.for_reviewer[number] = state.needs_reviewer(imported)
                 self.disputed[number] = sum(pair.disputed for pair in state.pairs.values())
+                if state.tags or number in self.tags:
+                    self.tags[number] = state.tags
                 for card in cards:
                     card.update(number, self._judged[number], status != Status.OK)
         self.revision = tx.revision

@@ -7,8 +7,8 @@ from typing import Any
 
 from audit import limits
 from audit.errors import RegradeError
-from audit.labels import Ballot, Entry, Kind, Pair
-from audit.verdicts import CHOICES
+from audit.labels import BLIND, Ballot, Entry, Kind, Pair
+from audit.verdicts import CHOICES, NO, YES
 from audit.workflows.database import Transaction, checked_name
 from audit.workflows.states import read_states
 from db import datasets, judgments, queries
@@ -51,17 +51,18 @@ class Pen:
     def repeats(self, query_no: int, entry: Entry) -> str | None:
         """Why an entry from a file adds nothing, if it does not. A repeated file must not undo later corrections."""
         if query_no not in self._own:
-            state = self.states[query_no]
             self._own[query_no] = {}
-            for each in state.entries:
-                if each.person == self.person and each.reverts is None and each.number not in state.void:
+            for each in self.states[query_no].in_force():
+                if each.person == self.person:
                     self._own[query_no].setdefault(each.topic, []).append(each)
         own = self._own[query_no].get(entry.topic, [])
+        if entry.source == BLIND:  # it counts in the sample, which the same grade given in the open does not
+            own = [each for each in own if each.source == BLIND]
         if own and own[-1].value == entry.value:
             return "already recorded"
         # A grade can have come from a file before; a verdict also from the browser, by way of an export.
         replayed = any(each.value == entry.value and (each.source == "file" or each.subject) for each in own)
-        return "since changed in the browser" if replayed and own[-1].source == "browser" else None
+        return "since changed in the browser" if replayed and own[-1].source != "file" else None
 
     def _value(self, query_no: int, entry: Entry) -> str | None:
         state, query = self.states[query_no], self.queries[query_no]
@@ -76,6 +77,8 @@ class Pen:
             return state.notes.get((entry.chunk_no, entry.person))
         if entry.kind == Kind.STATUS:
             return state.status(query.status)
+        if entry.kind == Kind.TAG:
+            return YES if entry.target in state.tags else NO
         return state.edited(entry.kind, getattr(query, entry.kind))
 
 

@@ -6,13 +6,13 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel
 
-from audit.answers.outcome import Outcome
+from audit.answers.outcome import OUTCOMES, Outcome
 from audit.formats.source import Progress
 from audit.labels import Kind
 from audit.metrics.arrays import Ints, Mask
 from audit.verdicts import Question
 from audit.workflows import answers, cards
-from audit.workflows.answer_book import ASSESSED, OUTCOMES, AnswerBook, Assessed, answer_book
+from audit.workflows.answer_book import ASSESSED, AnswerBook, Assessed, answer_book
 from audit.workflows.database import Dataset
 from audit.workflows.live import live
 from db.bulk import Row
@@ -83,7 +83,7 @@ def _standing(assessed: Assessed, chunks: Mapping[int, Row], person: str) -> dic
         "subject": subject,
         "verdict": answers.describe(assessed, chunks),
         "mine": mine,
-        "own": cards.own_grades(state, person),
+        "own": cards.own_grades(state.pairs, person),
     }
 
 

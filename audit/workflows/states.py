@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from audit.labels import Entry, Original, QueryState
+from audit.labels import Entry, Kind, Original, QueryState
 from audit.workflows.database import Transaction
 from db import judgments, originals
 from db.bulk import Row
@@ -21,3 +21,8 @@ def read_states(tx: Transaction, query_numbers: Collection[int], *, judged: bool
     for row in judgments.read(tx.connection, tx.id, "query_no", query_numbers) if judged else ():
         entries[row.query_no].append(entry_of(row))
     return {number: QueryState(labels[number], entries[number]) for number in labels}
+
+
+def queries_judged(tx: Transaction, since: int) -> set[int]:
+    """Those touched by an entry that can move a score, which a tag cannot."""
+    return judgments.queries_touched(tx.connection, tx.id, since, but=Kind.TAG)

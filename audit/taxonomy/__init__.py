@@ -1,0 +1,1 @@
+"""Why a test fails: its category, and what would fix it. docs/audit.md has the definitions."""
