@@ -1,0 +1,67 @@
+"""How many of a finite population pass, from a stratified sample in which some members may be left open."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import lru_cache
+from math import hypot
+from typing import NamedTuple
+
+import numpy as np
+
+TAIL = 0.025
+
+
+class Tally(NamedTuple):
+    """One stratum."""
+
+    size: int
+    seen: int
+    passes: int  # of those seen
+    open: int  # seen, and neither a pass nor a miss
+    most: int  # the passes that it would have, if all that are not known to fail passed
+
+
+class Interval(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def passes(strata: Sequence[Tally]) -> Interval:
+    """The strata's own limits, joined as in Zou and Donner's MOVER. Every stratum must have a member seen.
+
+    Open members count as misses for the lower limit, as passes for the upper one, and as half for the value.
+    """
+    worst = [_stratum(each, each.passes) for each in strata]
+    best = [_stratum(each, each.passes + each.open) for each in strata]
+    least, most = sum(each.value for each in worst), sum(each.value for each in best)
+    return Interval(
+        (least + most) / 2,
+        least - hypot(*(each.value - each.low for each in worst)),
+        most + hypot(*(each.high - each.value for each in best)),
+    )
+
+
+def _stratum(tally: Tally, found: int) -> Interval:
+    size, seen = tally.size, tally.seen
+    value = size * found / seen
+    low, high = fewest(size, seen, found), size - fewest(size, seen, seen - found)
+    return Interval(*(min(each, tally.most) for each in (value, min(low, value), max(high, value))))
+
+
+@lru_cache(maxsize=4096)
+def fewest(size: int, seen: int, found: int) -> int:
+    """The fewest passes in `size` that make `found` in `seen` plausible: the hypergeometric mid-p limit."""
+    possible = range(found, size - (seen - found) + 1)
+    place = bisect_left(possible, True, key=lambda total: _upper_tail(size, total, seen, found) > TAIL)
+    return possible[min(place, len(possible) - 1)]
+
+
+def _upper_tail(size: int, total: int, seen: int, found: int) -> float:
+    """P(X > found) + P(X = found) / 2. SciPy has the distribution, but would add a second to the app's first page."""
+    first = max(0, seen - (size - total))
+    x = np.arange(first, min(seen, total), dtype=float)
+    ratios = (total - x) * (seen - x) / ((x + 1) * (size - total - seen + x + 1))
+    logs = np.append(0, np.log(ratios).cumsum())
+    weights = np.exp(logs - logs.max())
+    return float((weights[found - first :].sum() - weights[found - first] / 2) / weights.sum())
