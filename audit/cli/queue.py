@@ -1,0 +1,49 @@
+"""The command that says what to judge next."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from audit import limits
+from audit.cli import options
+from audit.cli.output import say, show_json, show_table
+
+if TYPE_CHECKING:
+    from audit.queue.items import Mode
+
+
+@click.command()
+@click.option("--limit", type=click.IntRange(1, limits.QUEUE_PAIRS), default=20, show_default=True, metavar="N")
+@click.option("--run", "runs", multiple=True, metavar="NAME", help="May be repeated. Default: all runs.")
+@click.option(
+    "--mode",
+    type=click.Choice(["impact", "pool", "changed"], case_sensitive=False),
+    default="impact",
+    show_default=True,
+    help="Likely wrong labels first; every run's top places, evenly; or what differs between two runs.",
+)
+@click.option("--depth", type=click.IntRange(1, limits.CUTOFF), metavar="N", help="Of the pool. Default: k.")
+@options.as_json
+@options.store
+def queue(
+    limit: int,
+    runs: tuple[str, ...],
+    mode: "Mode",
+    depth: int | None,
+    as_json: bool,
+    db: str | None,
+    dataset: str | None,
+) -> None:
+    """List the pairs most worth judging next, each with its reason."""
+    from audit.workflows.queue import Scope, next_pairs
+
+    if depth and mode != "pool":
+        raise click.UsageError("--depth goes with --mode pool.")
+    batch = next_pairs(options.open_dataset(db, dataset), Scope(runs, mode, depth=depth), limit)
+    if as_json:
+        show_json(batch.pairs)
+    elif batch.pairs:
+        rows = ([pair.query_id, pair.chunk_id, f"{pair.chance:.0%}", pair.reason] for pair in batch.pairs)
+        show_table(rows, ["query_id", "chunk_id", "relevant", "reason"])
+    for sentence in batch.outlook.sentences():
+        say(sentence)
