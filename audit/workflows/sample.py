@@ -9,7 +9,7 @@ import numpy as np
 from audit.formats.writers import csv_row
 from audit.metrics import retrieval
 from audit.metrics.arrays import CHUNK_BITS, SHIFT, Labels, Mask, Rankings, pack
-from audit.metrics.judging import IndexedRun, Units, judge
+from audit.metrics.judging import IndexedRun, judge
 from audit.metrics.scorecard import Rules, Scorecard
 from audit.records import Status
 from audit.stats import drawing, pass_rate
@@ -89,7 +89,7 @@ class _Sample:
         rankings = Rankings.of(len(members), {place: pack(self._tops[q]) for place, q in enumerate(members)})
         labels = Labels.of((place, *label) for place, q in enumerate(members) for label in self.grades[q].items())
         ks = (self.settings.k,)
-        values = retrieval.score(judge(IndexedRun(rankings, _units(now)), labels), ks, self.settings.min_grade)
+        values = retrieval.score(judge(IndexedRun(rankings, now.units), labels), ks, self.settings.min_grade)
         hits: Mask = values[retrieval.names(ks).index(f"hit_rate@{ks[0]}")] > 0
         return hits
 
@@ -181,10 +181,6 @@ def _sample(now: Live, run: str) -> _Sample:
 
 def _card(now: Live, run: str, which: Which) -> Scorecard:
     return now.scorecard(run, which, Rules((now.tx.settings.k,), now.tx.settings.min_grade))
-
-
-def _units(now: Live) -> Units:
-    return now.parents if now.tx.settings.score_by == "parent" else now.editions
 
 
 def _lots(now: Live) -> drawing.Lots:
