@@ -3,12 +3,14 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
-from math import hypot
+from math import ceil, floor, hypot
 from typing import NamedTuple
 
 import numpy as np
 
-TAIL = 0.025
+# With 2.5% in each tail, small samples of some populations fall short of 93% coverage.
+TAIL = 0.02
+_DUST = 1e-6
 
 
 class Tally(NamedTuple):
@@ -19,6 +21,7 @@ class Tally(NamedTuple):
     passes: int  # of those seen
     open: int  # seen, and neither a pass nor a miss
     most: int  # the passes that it would have, if all that are not known to fail passed
+    hits: bool  # under the original labels
 
 
 class Interval(NamedTuple):
@@ -28,17 +31,18 @@ class Interval(NamedTuple):
 
 
 def passes(strata: Sequence[Tally]) -> Interval:
-    """The strata's own limits, joined as in Zou and Donner's MOVER. Every stratum must have a member seen.
+    """The strata's own limits, joined as in MOVER and rounded outwards. Each must have a member seen.
 
-    Open members count as misses for the lower limit, as passes for the upper one, and as half for the value.
+    Open members count as misses for the lower limit, as passes for the upper one, and for the value as the original
+    labels had them.
     """
     worst = [_stratum(each, each.passes) for each in strata]
     best = [_stratum(each, each.passes + each.open) for each in strata]
     least, most = sum(each.value for each in worst), sum(each.value for each in best)
     return Interval(
-        (least + most) / 2,
-        least - hypot(*(each.value - each.low for each in worst)),
-        most + hypot(*(each.high - each.value for each in best)),
+        sum((up if each.hits else down).value for each, down, up in zip(strata, worst, best, strict=True)),
+        floor(least - hypot(*(each.value - each.low for each in worst)) + _DUST),
+        ceil(most + hypot(*(each.high - each.value for each in best)) - _DUST),
     )
 
 

@@ -24,6 +24,7 @@ class Lots(NamedTuple):
 class Stratum(NamedTuple):
     queries: Mask
     members: Ints  # in the order drawn
+    hits: bool
 
 
 def lots(seed: int, ids: Iterable[object]) -> Lots:
@@ -33,9 +34,9 @@ def lots(seed: int, ids: Iterable[object]) -> Lots:
 
 def draw(order: Ints, hits: Mask, others: Mask, size: int) -> list[Stratum]:
     """The head of each stratum that has queries. `order` lists every query, by its lot."""
-    strata = hits, others
-    shares = allocate([int(stratum.sum()) for stratum in strata], [_SPREAD_OF_HITS, _SPREAD_OF_OTHERS], size)
-    return [Stratum(each, order[each[order]][:share]) for each, share in zip(strata, shares, strict=True) if share]
+    shares = allocate([int(hits.sum()), int(others.sum())], [_SPREAD_OF_HITS, _SPREAD_OF_OTHERS], size)
+    strata = zip((hits, others), shares, strict=True)
+    return [Stratum(each, order[each[order]][:share], each is hits) for each, share in strata if share]
 
 
 def allocate(sizes: Sequence[int], spreads: Sequence[float], total: int) -> list[int]:

@@ -64,4 +64,4 @@ def _heads(strata: Sequence[Stratum], findings: Mapping[int, Finding]) -> list[l
 def _tally(stratum: Stratum, seen: Sequence[Finding], among: Mask) -> Tally:
     passes, failed = seen.count(Finding.PASS), sum(finding in _FAILED for finding in seen)
     most = int((stratum.queries & among).sum()) - seen.count(Finding.MISS)
-    return Tally(int(stratum.queries.sum()), len(seen), passes, len(seen) - passes - failed, most)
+    return Tally(int(stratum.queries.sum()), len(seen), passes, len(seen) - passes - failed, most, stratum.hits)

@@ -1,6 +1,7 @@
 """The parts of the Compare page."""
 
 from collections.abc import Sequence
+from html import escape
 from itertools import combinations
 from typing import Literal
 
@@ -24,6 +25,7 @@ _GRADES: dict[int | None, tuple[str, Literal["blue", "yellow", "orange", "gray"]
     0: ("0 Not relevant", "orange"),
     None: ("Unjudged", "gray"),
 }
+_AXIS = "Difference in points (hundredths), with its 95% interval"
 _LONG_TEXT = 600
 
 
@@ -91,15 +93,16 @@ def _chart(found: Comparison) -> None:
     data = pd.DataFrame(rows)
     reach = 1.1 * max(0.01, -data["low"].min(), data["high"].max())
     scale = alt.Scale(domain=[-reach, reach])
+    in_points = alt.Axis(tickCount=8, labelExpr="format(100 * datum.value, '~g')")
     colours = alt.Scale(domain=list(_VERDICTS), range=list(_VERDICTS.values()))
     base = alt.Chart(data).encode(
         y=alt.Y("name:N", title=None, sort=None, axis=alt.Axis(labelLimit=360)),
-        x=alt.X("difference:Q", title="Difference, with its 95% interval", scale=scale, axis=alt.Axis(tickCount=8)),
+        x=alt.X("difference:Q", title=_AXIS, scale=scale, axis=in_points),
         tooltip=["conclusion:N"],
     )
     coloured = base.encode(color=alt.Color("verdict:N", scale=colours, legend=None))
     zero = alt.Chart(pd.DataFrame({"difference": [0]})).mark_rule(color="#808690").encode(x="difference:Q")
-    bars = coloured.mark_rule(size=3).encode(x=alt.X("low:Q", title="Difference, with its 95% interval"), x2="high:Q")
+    bars = coloured.mark_rule(size=3).encode(x=alt.X("low:Q", title=_AXIS), x2="high:Q")
     labels = base.mark_text(dy=-13, color="#808690").encode(text="label:N")
     st.altair_chart(coloured.mark_circle(size=110, opacity=1) + bars + zero + labels, height=70 + 42 * len(rows))
 
@@ -165,7 +168,9 @@ def _side_by_side(dataset: Dataset, both: SideBySide) -> None:
 
 
 def _side(side: Side) -> None:
-    messages.show(side.run if side.answer is None else f"{side.run} answered:\n{side.answer}")
+    st.html(f"<h3>{escape(side.run)}</h3>")
+    if side.answer is not None:
+        st.text(f"Answer: {side.answer}")
     if not side.ranking:
         st.caption("No chunks." if side.present else "The run lacks this query.")
     for rank, chunk in enumerate(side.ranking, 1):
