@@ -43,7 +43,10 @@ def queue(
     if as_json:
         show_json(batch.pairs)
     elif batch.pairs:
-        rows = ([pair.query_id, pair.chunk_id, f"{pair.chance:.0%}", pair.reason] for pair in batch.pairs)
+        rows = (
+            [pair.query_id, pair.chunk_id, f"{min(max(pair.chance, 0.01), 0.99):.0%}", pair.reason]
+            for pair in batch.pairs
+        )
         show_table(rows, ["query_id", "chunk_id", "relevant", "reason"])
     for sentence in batch.outlook.sentences():
         say(sentence)

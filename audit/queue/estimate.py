@@ -1,5 +1,6 @@
 """How many wrong labels remain, from a sample of the queries that may have one."""
 
+from math import ceil, hypot
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from audit.queue.signals import Signal
 from audit.queue.table import NEVER, Table
 
 _DRAWS = 40
+_FEW = 30  # with fewer judgments, the weights' own uncertainty is the greater
 _SPREAD = 2  # standard deviations either side
 
 
@@ -21,7 +23,7 @@ class Estimate(NamedTuple):
     high: int = 0
 
 
-def false_failures(found: Candidates, most: int) -> Estimate:
+def false_failures(found: Candidates, most: int, learned_from: int) -> Estimate:
     """Misses with a relevant chunk among the unjudged of their top k. `most` misses have such chunks at all."""
     rows, runs = found.stakes.clears.nonzero()
     if not len(rows):
@@ -34,12 +36,15 @@ def false_failures(found: Candidates, most: int) -> Estimate:
     signals[:, Signal.ZEROS] += more_zeros(signals, places.astype(float))
     log_odds = np.einsum("ns,ds->dn", signals, found.model.draws(_DRAWS))
     chances = 1 - np.multiply.reduceat(1 - logistic(log_odds), starts, axis=1)
-    return _total(chances, found.queries[rows[starts]], most)
+    expected, margin = _total(chances, found.queries[rows[starts]], most)
+    # The rule of three: a kind of wrong label that n judgments have not met may still be 3 in every n.
+    unmet = most * 3 / max(learned_from, _FEW)
+    return Estimate(expected, max(int(expected - margin), 0), min(ceil(expected + hypot(margin, unmet)), most))
 
 
 def missing_labels(found: Candidates, share: float) -> float:
     """Relevant chunks with no label in the top k of a miss, given that this share of the misses was read."""
-    return float(weighted_sum(found.chances, found.stakes.clears.any(axis=1))) / share if share else 0.0
+    return float(found.chances[found.stakes.clears.any(axis=1)].sum()) / share if share else 0.0
 
 
 def false_passes(found: Candidates, share: float) -> float:
@@ -61,11 +66,10 @@ def _groups(keys: Ints) -> tuple[Ints, Ints]:
     return starts, np.arange(len(keys)) - np.repeat(starts, np.diff(starts, append=len(keys)))
 
 
-def _total(chances: Floats, queries: Ints, most: int) -> Estimate:
-    """From each sampled test's chance under each draw of the weights. A query's tests stand or fall together."""
+def _total(chances: Floats, queries: Ints, most: int) -> tuple[float, float]:
+    """With its margin, from each sampled test's chance under each draw. A query's tests stand or fall together."""
     scale, means, starts = most / chances.shape[1], chances.mean(axis=0), _groups(queries)[0]
     luck = (np.add.reduceat(np.sqrt(means * (1 - means)), starts) ** 2).sum()
     sampling = (np.add.reduceat(means - means.mean(), starts) ** 2).sum()
     variance = scale**2 * chances.sum(axis=1).var() + scale * luck + scale * (scale - 1) * sampling
-    expected, margin = scale * float(means.sum()), _SPREAD * float(np.sqrt(variance))
-    return Estimate(expected, max(int(expected - margin), 0), min(int(np.ceil(expected + margin)), most))
+    return scale * float(means.sum()), _SPREAD * float(np.sqrt(variance))

@@ -86,13 +86,15 @@ def _graded_before(table: Table, among: Mask) -> Ints:
 def _support(wording: Wording, texts: Texts) -> dict[Signal, Floats]:
     match = wording.coverage(texts.query)
     found = {Signal.MATCH: match - match.mean()}
-    if texts.reference - texts.query:
-        support = wording.coverage(texts.reference - texts.query)
+    if expected := texts.reference - texts.query:
+        support = wording.coverage(expected)
         # Where no chunk has the reference's words, it may be a paraphrase, and their absence says less.
         found[Signal.REFERENCE] = support - min(_USUAL_SUPPORT, float(support.max()) + _USUAL_SUPPORT / 2)
         found[Signal.OUTDONE] = support.max() - support
     if said := [answer - texts.query for answer in texts.answers if answer - texts.query]:
-        found[Signal.ANSWER] = np.max([wording.coverage(words) for words in said], axis=0) - _USUAL_SUPPORT
+        # An answer that departs from the reference may be quoting the wrong chunk faithfully.
+        trusted = [wording.coverage(words) * (wording.agreement(words, expected) if expected else 1) for words in said]
+        found[Signal.ANSWER] = np.max(trusted, axis=0) - _USUAL_SUPPORT
     return found
 
 

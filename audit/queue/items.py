@@ -43,3 +43,4 @@ class Terms(NamedTuple):
     min_grade: int
     has_golden_set: bool
     needs_text: bool  # leave out chunks that have none
+    by_id: bool  # grades will name a chunk by its id, which means its latest text

@@ -32,6 +32,12 @@ class Stakes(NamedTuple):
         mask: Mask = self.kinds == KINDS.index(kind)
         return mask
 
+    @property
+    def checks(self) -> Mask:
+        """Labels that need a second look, if only because of what their being wrong would hide."""
+        mask: Mask = self.queued & ((self.anyway >= _AMISS) | self.of_kind(Kind.DOUBTFUL_GOLD))
+        return mask
+
     def worth(self, chances: Floats) -> Floats:
         worth: Floats = chances * self.decides.sum(axis=1) + (1 - chances) * self.if_wrong + self.anyway
         return worth * self.queued
@@ -40,7 +46,7 @@ class Stakes(NamedTuple):
 def offerable(table: Table, terms: Terms) -> Mask:
     """No person has had a word on it. A pair that came back after a grade would keep the queue from draining."""
     mask: Mask = (table.graded_at == NEVER) & ~table.unsure & (table.has_text | (not terms.needs_text))
-    return mask
+    return mask & ~table.superseded if terms.by_id else mask
 
 
 def resting(table: Table, terms: Terms) -> Mask:
@@ -66,17 +72,17 @@ def stakes(table: Table, terms: Terms, doubted: Mask, twins: Ints) -> Stakes:
     stale = unjudged & (table.earlier != UNJUDGED) & ((table.ranks < UNRANKED) & chosen).any(axis=1)
     passes = resting(table, terms).sum(axis=1) * free
     twinned = free & (twins != UNJUDGED)
+    at_odds = twinned & ((twins >= terms.min_grade) != (table.grades >= terms.min_grade))
     kinds = _first(
         {
             Kind.STALE: stale,
             Kind.MAY_CLEAR: clears.any(axis=1),
             Kind.UNLABELLED: lacking.any(axis=1),
+            Kind.DOUBTFUL_GOLD: doubted & (passes > 0) & ~at_odds,
             Kind.NEAR_DUPLICATE: twinned,
-            Kind.DOUBTFUL_GOLD: doubted & (passes > 0),
         }
     )
     decides = lacking * np.where(table.labelled | (not terms.has_golden_set), 1.0, _MINOR)[:, None]
-    at_odds = twinned & ((twins >= terms.min_grade) != (table.grades >= terms.min_grade))
     return Stakes(kinds, clears, decides, passes * 1.0, np.select([stale | at_odds, twinned], [_AMISS, _MINOR]))
 
 

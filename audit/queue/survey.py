@@ -3,7 +3,7 @@
 import numpy as np
 
 from audit.metrics.arrays import Floats, Ints, Mask
-from audit.queue.items import Terms
+from audit.queue.items import Kind, Terms
 from audit.queue.stakes import offerable, resting, stakes
 from audit.queue.table import NEVER, UNRANKED, Table
 from audit.records import UNJUDGED
@@ -18,6 +18,7 @@ class Survey:
         self.terms = terms
         self.rows, self.waiting, self.failures = np.zeros((3, queries), np.int64)
         self.promise: Floats = np.zeros(queries)
+        self.stale: Mask = np.zeros(queries, bool)
         self.watched: Mask = np.zeros(queries, bool)  # its text may show doubtful gold or near-duplicates
         # For each run too, in the pool mode: its places, those of them that are judged, and the highest that waits.
         self.places, self.judged, self.highest = np.zeros((3, len(terms.runs), queries), np.int32)
@@ -37,6 +38,7 @@ class Survey:
         self.promise[queries] = best * _PER_ZERO**zeros
         self.failures[queries] = sum(total(column) > 0 for column in at_stake.clears.T)
         if terms.mode == "impact":
+            self.stale[queries] = total(at_stake.of_kind(Kind.STALE)) > 0
             unchecked = offerable(table, terms) & table.has_text & (table.grades != UNJUDGED)
             mixed = np.sum([total(table.has_text & (table.grades == grade)) > 0 for grade in range(3)], axis=0) > 1
             self.watched[queries] = total(unchecked & (resting(table, terms).any(axis=1) | mixed[owners])) > 0

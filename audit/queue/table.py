@@ -38,6 +38,7 @@ class Table(NamedTuple):
     unsure: Mask
     labelled: Mask  # the row's query has a label
     has_text: Mask
+    superseded: Mask  # a person has graded a later text of the same chunk id
 
     @property
     def queries(self) -> Ints:
@@ -101,6 +102,7 @@ class Layout(NamedTuple):
             unsure=_looked_up(marks.pairs, marks.unsure, pairs, 0) > 0,
             labelled=np.bincount(owners[grades != UNJUDGED], minlength=len(queries))[owners] > 0,
             has_text=_looked_up(self.textless, self.textless, pairs & CHUNK_BITS, -1) < 0,
+            superseded=self._superseded(pairs, marks.pairs[marks.graded_at != NEVER]),
         )
 
     @staticmethod
@@ -122,6 +124,11 @@ class Layout(NamedTuple):
         first = first[pairs[first].argsort(kind="stable")]
         return pairs[first], ranks[first]
 
+    def _superseded(self, pairs: Ints, graded: Ints) -> Mask:
+        if self.units.by_parent or not len(self.units.members):
+            return np.zeros(len(pairs), bool)
+        return _looked_up(*self._unit_grades(graded, graded), self.units.merge(pairs), 0) > pairs
+
     def _unit_grades(self, pairs: Ints, grades: Ints) -> tuple[Ints, Ints]:
         """As in the metrics: the best grade of a parent's chunks, or the grade of the newest edition."""
         merged = self.units.merge(pairs)
@@ -132,7 +139,8 @@ class Layout(NamedTuple):
 
 def _distinct(pairs: Ints) -> Ints:
     ordered = np.sort(pairs)
-    return ordered[np.diff(ordered, prepend=-1) != 0]
+    distinct: Ints = ordered[np.diff(ordered, prepend=-1) != 0]
+    return distinct
 
 
 def _looked_up(keys: Ints, values: Ints, wanted: Ints, default: int) -> Ints:

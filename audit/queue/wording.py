@@ -34,11 +34,19 @@ class Wording:
 
     def coverage(self, words: Bag) -> Floats:
         """For each chunk, the share of these words that it holds."""
-        ordered = sorted(words)
-        columns = [self._columns.get(word, -1) for word in ordered]
-        weights = self._weights[columns] * [_FIGURE_WEIGHT if word[0].isdigit() else 1 for word in ordered]
+        columns, weights = self._weighed(words)
         shares: Floats = (self._has[:, columns] * weights).sum(axis=1) / max(weights.sum(), 1e-9)
         return shares
+
+    def agreement(self, one: Bag, other: Bag) -> float:
+        """The share of the shorter text's words that the other has too."""
+        both, *each = (float(self._weighed(words)[1].sum()) for words in (one & other, one, other))
+        return both / min(each)
+
+    def _weighed(self, words: Bag) -> tuple[list[int], Floats]:
+        ordered = sorted(words)
+        columns = [self._columns.get(word, -1) for word in ordered]
+        return columns, self._weights[columns] * [_FIGURE_WEIGHT if word[0].isdigit() else 1 for word in ordered]
 
     def likeness(self) -> Floats:
         """The cosine of every two chunks, the query's words aside."""

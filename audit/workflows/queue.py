@@ -57,20 +57,20 @@ def next_queries(
         found, groups = _pooled(cache, among, count, whole_queries=True)
     else:
         found = _shortlisted(cache, among, count, len(skip))
-        groups = [[turn.row for turn in found.turns(query)] for query in found.best_queries()[:count]]
+        groups = [[step.row for step in found.steps(query)] for query in found.best_queries(count, len(skip))]
     return [[item(found, row) for row in rows] for rows in groups]
 
 
 def next_pairs(dataset: Dataset, scope: Scope, limit: int) -> Batch:
     """The best pairs to judge with no feedback in between, whether or not their text is known."""
     with live(dataset) as now:
-        cache = Cache(now, scope, needs_text=False)
+        cache = Cache(now, scope, by_id=True)
         if scope.mode == "pool":
             found, groups = _pooled(cache, cache.in_scope, limit, whole_queries=False)
             rows = [row for (row,) in groups]
         else:
             found = _shortlisted(cache, cache.in_scope, limit, 0)
-            rows = found.best_rows(limit)
+            rows = found.best_rows(limit, now.revision)
         return Batch(_named(now, [item(found, row) for row in rows]), outlook(now, scope))
 
 
@@ -85,13 +85,16 @@ def _shortlisted(cache: Cache, among: Mask, count: int, skipped: int) -> Candida
     promising = promising[np.argsort(-survey.promise[promising], kind="stable")]
     watched = (among & survey.watched).nonzero()[0]
     watched = np.roll(watched, -(skipped + cache.now.revision))
-    shortlist = np.append(cache.affordable(promising, _ROWS_READ, count), cache.affordable(watched, _ROWS_READ))
+    stale = promising[survey.stale[promising]][:count]
+    shortlist = np.concatenate(
+        [cache.affordable(promising, _ROWS_READ, count), stale, cache.affordable(watched, _ROWS_READ)]
+    )
     found = cache.candidates(shortlist)
     unread = watched[~np.isin(watched, shortlist) & ~cache.quiet[watched]] if len(promising) < count else watched[:0]
-    while len(unread) and len(raised := found.best_queries()) < count:
+    while len(unread) and len(raised := found.raised()) < count:
         further = cache.affordable(unread, _ROWS_READ)
         found, unread = cache.candidates(np.append(np.array(raised, np.int64), further)), unread[len(further) :]
-        cache.quiet[np.setdiff1d(further, found.best_queries())] = True
+        cache.quiet[np.setdiff1d(further, found.raised())] = True
     return found
 
 

@@ -25,7 +25,8 @@ from db import queue
 
 T = TypeVar("T")
 
-_KEPT = 6  # of each kind of thing: enough for the scopes that a team has open at once
+_SCOPES_KEPT = 24
+_DEPTHS_KEPT = 3
 _ROWS_KEPT = 100_000
 _RANKED_AT_A_TIME = 500_000
 _READ_AT_A_TIME = 500
@@ -42,13 +43,14 @@ class _Surveyed:
 class Cache:
     """For one use, inside `live()`."""
 
-    def __init__(self, now: Live, scope: Scope, *, needs_text: bool) -> None:
+    def __init__(self, now: Live, scope: Scope, *, needs_text: bool = False, by_id: bool = False) -> None:
         settings, tx = now.tx.settings, now.tx
         self.now, self.ledger = now, ledger(now)
         textless = now.remembered(
             "textless chunks", lambda: np.array(queue.textless_chunks(tx.connection, tx.id), np.int64)
         )
-        self.terms = _terms(now, scope, needs_text and len(textless) > 0)
+        # Where neither makes a difference, all callers share one survey.
+        self.terms = _terms(now, scope, needs_text and len(textless) > 0, by_id and len(now.editions.members) > 0)
         units = now.parents if settings.score_by == "parent" else now.editions
         rankings = [_rankings(now, run) for run in now.runs]
         self._layout = Layout(rankings, units, textless, settings.k, self.terms.depth, settings.min_grade)
@@ -58,11 +60,11 @@ class Cache:
             self.in_scope &= now.types == query_type(scope.query_type)
         self.survey, self.quiet = self._surveyed()
 
-    def kept(self, kind: str, key: Hashable, make: Callable[[], T]) -> T:
+    def kept(self, kind: str, key: Hashable, make: Callable[[], T], most: int = _SCOPES_KEPT) -> T:
         shelf: dict[Hashable, Any] = self.now.remembered(("queue", kind), dict)
         value: T = shelf.pop(key) if key in shelf else make()
         shelf[key] = value  # last in order, as the most recently used
-        if len(shelf) > _KEPT:
+        if len(shelf) > most:
             del shelf[next(iter(shelf))]
         return value
 
@@ -85,7 +87,7 @@ class Cache:
         return queries[: max(int(self.survey.rows[queries].cumsum().searchsorted(rows, "right")), least)]
 
     def case(self, queries: Ints) -> Case:
-        held: dict[int, tuple[int, Case]] = self.kept("cases", self._rules, dict)
+        held: dict[int, tuple[int, Case]] = self.kept("cases", self._rules, dict, _DEPTHS_KEPT)
         numbers = np.unique(queries[self.survey.rows[queries] > 0])
         stamps = dict(zip(numbers.tolist(), self.ledger.changed_at[numbers].tolist(), strict=True))
         unread = [number for number, stamp in stamps.items() if number not in held or held[number][0] != stamp]
@@ -114,7 +116,8 @@ class Cache:
     def lately_graded(self, among: Mask) -> Ints:
         """Queries, the latest first."""
         queries = (among & (self.ledger.last_graded != NEVER)).nonzero()[0]
-        return queries[np.argsort(-self.ledger.last_graded[queries])]
+        latest_first: Ints = queries[np.argsort(-self.ledger.last_graded[queries])]
+        return latest_first
 
     def learned(self) -> tuple[Model, int]:
         """The model, and the number of judgments behind it."""
@@ -136,7 +139,7 @@ def _rankings(now: Live, run: str) -> Rankings:
     return now.remembered(("rankings", run), lambda: now.scorecard(run, "original", rules).run)
 
 
-def _terms(now: Live, scope: Scope, needs_text: bool) -> Terms:
+def _terms(now: Live, scope: Scope, needs_text: bool, by_id: bool) -> Terms:
     settings, chosen = now.tx.settings, set(map(now.run_name, scope.runs)) or set(now.runs)
     if scope.mode == "changed" and len(chosen) != 2:
         cure = f"Choose two of: {', '.join(now.runs)}." if len(now.runs) > 1 else "Import a second run first."
@@ -152,4 +155,5 @@ def _terms(now: Live, scope: Scope, needs_text: bool) -> Terms:
         settings.min_grade,
         len(now.labels("original").pairs) > 0,
         needs_text,
+        by_id,
     )

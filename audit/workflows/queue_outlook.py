@@ -47,27 +47,28 @@ class Outlook:
 
 def outlook(now: Live, scope: Scope) -> Outlook:
     """Only `pairs_waiting` depends on the mode. It counts chunks with no text too."""
-    cache = Cache(now, scope, needs_text=False)
+    cache = Cache(now, scope)
     key = cache.terms, scope.query_type, now.revision
     return cache.kept("outlook", key, lambda: _outlook(now, scope, int(cache.survey.waiting[cache.in_scope].sum())))
 
 
 def _outlook(now: Live, scope: Scope, waiting: int) -> Outlook:
-    cache = Cache(now, scope._replace(mode="impact"), needs_text=False)
+    cache = Cache(now, scope._replace(mode="impact"))
     failures, watched = cache.survey.failures * cache.in_scope, cache.survey.watched & cache.in_scope
     failing_sample, watched_sample = _sample(cache, failures > 0), _sample(cache, watched)
     failing, passing = cache.candidates(failing_sample), cache.candidates(watched_sample)
+    learned_from = cache.learned()[1]
     most, watched_share = int(failures.sum()), len(watched_sample) / max(int(watched.sum()), 1)
     if scope.mode == "impact" and watched_share:
         from_text = passing.stakes.of_kind(Kind.DOUBTFUL_GOLD) | passing.stakes.of_kind(Kind.NEAR_DUPLICATE)
         waiting += round(int(from_text.sum()) / watched_share)
     return Outlook(
         most,
-        estimate.false_failures(failing, most),
+        estimate.false_failures(failing, most, learned_from),
         estimate.missing_labels(failing, int(failures[failing_sample].sum()) / max(most, 1)),
         estimate.false_passes(passing, watched_share),
         waiting,
-        cache.learned()[1],
+        learned_from,
         *_recent_yield(cache),
     )
 
