@@ -11,7 +11,7 @@ from audit.metrics.arrays import Ints, Mask
 # Guesses at the standard deviation of a pass in each stratum: one hit in ten is false, and the rest could go either
 # way. A bad guess costs width, never coverage.
 _SPREAD_OF_HITS, _SPREAD_OF_OTHERS = 0.3, 0.5
-_LEAST = 5
+LEAST = 5
 
 
 class Lots(NamedTuple):
@@ -45,7 +45,7 @@ def allocate(sizes: Sequence[int], spreads: Sequence[float], total: int) -> list
     for size, spread in zip(sizes, spreads, strict=True):
         held = np.arange(min(size, total))
         gain = size * spread / np.sqrt(np.maximum(held * (held + 1), 1))
-        gains.append(np.where(held < _LEAST, (_LEAST - held) * float(sum(sizes)), gain))
+        gains.append(np.where(held < LEAST, (LEAST - held) * float(sum(sizes)), gain))
     owners = np.repeat(np.arange(len(sizes)), [len(gain) for gain in gains])
     winners = owners[(-np.concatenate(gains)).argsort(kind="stable")[:total]]
     shares: list[int] = np.bincount(winners, minlength=len(sizes)).tolist()

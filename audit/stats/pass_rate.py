@@ -7,7 +7,7 @@ from itertools import takewhile
 from audit.metrics.arrays import Ints, Mask
 from audit.stats import counts
 from audit.stats.counts import Interval, Tally
-from audit.stats.drawing import Stratum
+from audit.stats.drawing import LEAST, Stratum
 
 ENOUGH = 10
 
@@ -57,8 +57,11 @@ def _reached(strata: Sequence[Stratum], findings: Mapping[int, Finding], turn: I
 
 
 def _heads(strata: Sequence[Stratum], findings: Mapping[int, Finding]) -> list[list[int]]:
-    """A smaller sample that is finished, as there is when the size has been raised."""
-    return [list(takewhile(lambda q: findings[q] != Finding.WAITING, stratum.members.tolist())) for stratum in strata]
+    """A smaller sample that is finished, as there is when the size has been raised. A short head is mere luck."""
+    heads = [list(takewhile(lambda q: findings[q] != Finding.WAITING, each.members.tolist())) for each in strata]
+    return [
+        head if len(head) >= min(LEAST, len(each.members)) else [] for each, head in zip(strata, heads, strict=True)
+    ]
 
 
 def _tally(stratum: Stratum, seen: Sequence[Finding], among: Mask) -> Tally:
