@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from audit.metrics.arrays import Floats, Ints, Mask
-from audit.queue.model import Model
-from audit.queue.signals import Signal
+from audit.metrics.arrays import Floats, Ints, Mask, weighted_sum
+from audit.queue.signals import Signal, priors
 from audit.queue.table import NEVER, Table
 from audit.queue.wording import Bag, Wording
 from audit.records import UNJUDGED
@@ -20,7 +19,7 @@ _HALVING_RANK = 4  # a run's vote for a chunk halves this many places below the 
 _UNRANKED_VOTE = 0.05
 _USUAL_VOTE = 0.5
 _USUAL_SUPPORT = 0.4  # the share of an answer's words that speaks neither for a chunk nor against it
-_DOUBT = 0.15
+_DOUBT = -1.0  # in log odds: what the texts must say against a label
 _WORDED = [*range(Signal.MATCH, Signal.ANSWER + 1)]
 
 
@@ -66,7 +65,7 @@ def evidence(table: Table, texts: Texts, min_grade: int) -> Evidence:
         for signal, values in found.items():
             signals[rows, signal] = values
         twins[rows] = _twins(wording, read)
-    return Evidence(signals, _doubted(signals, runs), twins)
+    return Evidence(signals, _doubted(signals), twins)
 
 
 def _votes(table: Table) -> Floats:
@@ -89,8 +88,9 @@ def _support(wording: Wording, texts: Texts) -> dict[Signal, Floats]:
     if expected := texts.reference - texts.query:
         support = wording.coverage(expected)
         # Where no chunk has the reference's words, it may be a paraphrase, and their absence says less.
-        found[Signal.REFERENCE] = support - min(_USUAL_SUPPORT, float(support.max()) + _USUAL_SUPPORT / 2)
-        found[Signal.OUTDONE] = support.max() - support
+        best = float(support.max())
+        found[Signal.REFERENCE] = support - _USUAL_SUPPORT * best
+        found[Signal.OUTDONE] = (best - support) * best
     if said := [answer - texts.query for answer in texts.answers if answer - texts.query]:
         # An answer that departs from the reference may be quoting the wrong chunk faithfully.
         trusted = [wording.coverage(words) * (wording.agreement(words, expected) if expected else 1) for words in said]
@@ -121,9 +121,7 @@ def _twins(wording: Wording, table: Table) -> Ints:
     return twins
 
 
-def _doubted(signals: Floats, runs: int) -> Mask:
+def _doubted(signals: Floats) -> Mask:
     """By the prior, so that a label is doubted or not whatever happens on other queries. Low rank is no ground."""
-    prior = Model.prior(runs)
-    against = (signals[:, _WORDED] * prior.weights[_WORDED]).sum(axis=1) < 0
-    doubted: Mask = against & (prior.chances(signals) < 1 - _DOUBT)
+    doubted: Mask = weighted_sum(signals[:, _WORDED], priors(0)[0][_WORDED]) < _DOUBT
     return doubted
