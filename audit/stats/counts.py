@@ -36,28 +36,37 @@ def passes(strata: Sequence[Tally]) -> Interval:
     Open members count as misses for the lower limit, as passes for the upper one, and for the value as the original
     labels had them.
     """
-    worst = [_stratum(each, each.passes) for each in strata]
-    best = [_stratum(each, each.passes + each.open) for each in strata]
-    least, most = sum(each.value for each in worst), sum(each.value for each in best)
-    return Interval(
-        sum((up if each.hits else down).value for each, down, up in zip(strata, worst, best, strict=True)),
-        floor(least - hypot(*(each.value - each.low for each in worst)) + _DUST),
-        ceil(most + hypot(*(each.high - each.value for each in best)) - _DUST),
+    value = sum(_stratum(each, each.passes + each.open * each.hits, TAIL).value for each in strata)
+    low, _ = _joined(strata, [each.passes for each in strata])
+    _, high = _joined(strata, [each.passes + each.open for each in strata])
+    return Interval(value, floor(low + _DUST), ceil(high - _DUST))
+
+
+def _joined(strata: Sequence[Tally], found: Sequence[int]) -> tuple[float, float]:
+    """MOVER alone misses the case of a rare failure turning up in every stratum at once."""
+    alone, together = (
+        [_stratum(each, count, tail) for each, count in zip(strata, found, strict=True)]
+        for tail in (TAIL, TAIL ** (1 / max(len(strata), 1)))
+    )
+    value = sum(each.value for each in alone)
+    return (
+        min(value - hypot(*(each.value - each.low for each in alone)), sum(each.low for each in together)),
+        max(value + hypot(*(each.high - each.value for each in alone)), sum(each.high for each in together)),
     )
 
 
-def _stratum(tally: Tally, found: int) -> Interval:
+def _stratum(tally: Tally, found: int, tail: float) -> Interval:
     size, seen = tally.size, tally.seen
     value = size * found / seen
-    low, high = fewest(size, seen, found), size - fewest(size, seen, seen - found)
+    low, high = fewest(size, seen, found, tail), size - fewest(size, seen, seen - found, tail)
     return Interval(*(min(each, tally.most) for each in (value, min(low, value), max(high, value))))
 
 
 @lru_cache(maxsize=4096)
-def fewest(size: int, seen: int, found: int) -> int:
+def fewest(size: int, seen: int, found: int, tail: float) -> int:
     """The fewest passes in `size` that make `found` in `seen` plausible: the hypergeometric mid-p limit."""
     possible = range(found, size - (seen - found) + 1)
-    place = bisect_left(possible, True, key=lambda total: _upper_tail(size, total, seen, found) > TAIL)
+    place = bisect_left(possible, True, key=lambda total: _upper_tail(size, total, seen, found) > tail)
     return possible[min(place, len(possible) - 1)]
 
 

@@ -58,7 +58,7 @@ def conclusion(name: str, runs: tuple[str, str], mean: float, interval: tuple[fl
         finding = f"{run} scores {size} {'higher' if mean > 0 else 'lower'} than {baseline} on {name}"
     span = f" (95% interval {change(name, interval[0])} to {change(name, interval[1])})" if interval else ""
     chance = "That is unlikely to be chance" if p < SIGNIFICANT else "That could be chance"
-    return f"{finding}{span}. {chance} (p {'' if p < 0.001 else '= '}{p_value(p)})."
+    return f"{finding}{span}. {chance} (corrected p {'' if p < 0.001 else '= '}{p_value(p)})."
 
 
 def correction(metrics: int, pairs: int) -> str:

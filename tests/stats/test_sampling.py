@@ -30,7 +30,7 @@ def test_the_order_of_grading_says_nothing_of_the_stratum():
 def test_limits_are_the_hypergeometric_mid_p_ones(size, seen, found):
     totals = np.arange(size + 1)
     tails = stats.hypergeom.sf(found, size, totals, seen) + stats.hypergeom.pmf(found, size, totals, seen) / 2
-    assert counts.fewest(size, seen, found) == totals[tails > counts.TAIL][0]
+    assert counts.fewest(size, seen, found, counts.TAIL) == totals[tails > counts.TAIL][0]
 
 
 def test_a_census_leaves_only_the_open_members_in_doubt():
@@ -42,6 +42,10 @@ def test_the_interval_holds_the_truth(scenario):
     found = intervals.measure(scenario, 500, seed=0)
     assert found.coverage >= 0.93
     assert abs(found.bias) < (0.04 if any(scenario.skips) else 0.015)
+
+
+def test_one_failure_in_each_stratum_may_be_all_there_are():
+    assert counts.passes([counts.Tally(16, 5, 4, 0, 15, True), counts.Tally(14, 5, 4, 0, 13, False)]).high == 28
 
 
 def test_exact_coverage_over_random_populations():

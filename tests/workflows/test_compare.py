@@ -38,7 +38,7 @@ def test_every_pair_with_holms_correction(dataset):
     assert [d.p_holm for d in found.pairs] == pytest.approx([40 / 512, 6 / 512, 0.5])
     assert found.pairs[0].conclusion == (
         "b finds an answer for 70.0 points more queries than a (95% interval +21.7 to +100.0). "
-        "That could be chance (p = 0.078)."
+        "That could be chance (corrected p = 0.078)."
     )
     assert "unlikely to be chance" in found.pairs[1].conclusion
 
