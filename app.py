@@ -13,10 +13,12 @@ def main() -> None:
     st.logo(str(STATIC / "icon.svg"))
     st.html(STATIC / "app.css")
     pages = [
-        st.Page("pages/start.py", title="Start", default=True),
+        st.Page("pages/overview.py", title="Overview", default=True),
         st.Page("pages/grade.py", title="Grade"),
         st.Page("pages/review.py", title="Review"),
+        st.Page("pages/failures.py", title="Failures"),
         st.Page("pages/metrics.py", title="Metrics"),
+        st.Page("pages/compare.py", title="Compare"),
         st.Page("pages/history.py", title="History"),
         st.Page("pages/import_files.py", title="Import", url_path="import"),
         st.Page("pages/export.py", title="Export"),

@@ -169,6 +169,9 @@ class QueryState:
         """The reference answer or type that holds now."""
         return (self._edits[kind].value or None) if kind in self._edits else imported
 
+    def is_edited(self, kind: str) -> bool:
+        return kind in self._edits
+
     def mark(self) -> Entry | None:
         """The last word on the query's status, in force or not."""
         return self._marks[-1] if self._marks else None

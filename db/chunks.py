@@ -48,6 +48,10 @@ def digests(connection: Connection, dataset_id: int, numbers: Iterable[int]) -> 
     return list(bulk.select_in(connection, statement, CHUNK.c.chunk_no, numbers))
 
 
+def in_corpus(connection: Connection, dataset_id: int) -> list[int]:
+    return list(connection.scalars(select(CHUNK.c.chunk_no).where(CHUNK.c.dataset_id == dataset_id, CHUNK.c.in_corpus)))
+
+
 def later_editions(connection: Connection, dataset_id: int) -> dict[int, int]:
     """The number of each later edition, with the number of the first."""
     statement = select(CHUNK.c.chunk_no, CHUNK.c.first_no).where(

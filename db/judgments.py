@@ -17,6 +17,9 @@ _ENTRY = select(
     *_LOG["reverts", "adjudicates", "source", "subject", "target", "query_no", "operation_id"],
 ).join(PERSON)
 _DESCRIBED = JUDGMENT.join(PERSON).join(QUERY).outerjoin(CHUNK)
+_NAMED = select(
+    JUDGMENT, PERSON.c.name.label("person"), QUERY.c.query_id, QUERY.c.text.label("query"), CHUNK.c.chunk_id
+).select_from(_DESCRIBED)
 
 
 def append(connection: Connection, dataset_id: int, rows: Sequence[Mapping[str, Any]], **shared: Any) -> None:
@@ -58,9 +61,18 @@ def page(
     connection: Connection, dataset_id: int, person: str | None, search: str | None, offset: int, limit: int
 ) -> list[Row]:
     """Entries with their people's, queries' and chunks' names, newest first."""
-    named = PERSON.c.name.label("person"), QUERY.c.query_id, QUERY.c.text.label("query"), CHUNK.c.chunk_id
-    statement = select(JUDGMENT, *named).select_from(_DESCRIBED).where(*_matching(dataset_id, person, search))
+    statement = _NAMED.where(*_matching(dataset_id, person, search))
     return list(connection.execute(statement.order_by(_LOG.judgment_no.desc()).offset(offset).limit(limit)))
+
+
+def named(connection: Connection, dataset_id: int, numbers: Iterable[int]) -> list[Row]:
+    """Some entries, as `page` gives them."""
+    return list(bulk.select_in(connection, _NAMED.where(_LOG.dataset_id == dataset_id), _LOG.judgment_no, numbers))
+
+
+def authors(connection: Connection, dataset_id: int, numbers: Iterable[int]) -> dict[int, str]:
+    statement = select(_LOG.judgment_no, PERSON.c.name).join(PERSON).where(_LOG.dataset_id == dataset_id)
+    return {row[0]: row[1] for row in bulk.select_in(connection, statement, _LOG.judgment_no, numbers)}
 
 
 def _matching(dataset_id: int, person: str | None, search: str | None) -> list[ColumnElement[bool]]:

@@ -25,12 +25,23 @@ with judgments:
     messages.show_pending()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         people = {EVERYONE: "Everyone"} | {name: name for name in history.people(dataset)}
-        who = url.choice("Who", "who", people, resets=["page"], width=220)
+        who = url.choice("Who", "who", people, resets=["page", "entries"], width=220)
         search = url.text(
-            "Search", "search", resets=["page"], placeholder="A query or chunk id, or part of a query or note"
+            "Search",
+            "search",
+            resets=["page", "entries"],
+            placeholder="A query or chunk id, or part of a query or note",
         )
-        total = history.count(dataset, who, search)
+        linked = [int(n) - 1 for n in st.query_params.get("entries", "").split(",") if n.isdecimal() and len(n) < 10]
+        total = len(linked) or history.count(dataset, who, search)
         offset = grids.page_offset(total)
+        if linked and st.button("Show all entries"):
+            del st.query_params["entries"]
+            st.rerun()
+    if linked:
+        changes = history.entries(dataset, linked[offset : offset + grids.PAGE_ROWS])
+    else:
+        changes = history.changes(dataset, who, search, offset, grids.PAGE_ROWS)
     rows = [
         vars(change)
         | {
@@ -40,11 +51,13 @@ with judgments:
             "what": change.what + (" (undone)" if change.reverted else ""),
             "query": f"{change.query_id}: {change.query}" if change.query else change.query_id,
         }
-        for change in history.changes(dataset, who, search, offset, grids.PAGE_ROWS)
+        for change in changes
     ]
     if not rows:
         messages.show(
-            "Nothing matches." if who or search else "Nobody has judged anything yet. Start on the Grade page."
+            "Nothing matches."
+            if who or search or linked
+            else "Nobody has judged anything yet. Start on the Grade page."
         )
     else:
         reverts = st.session_state.get("reverts", 0)  # a new key clears the ticks

@@ -45,7 +45,7 @@ found = before_after.compare(dataset, selection)
 overall, everything, metric = found.overall, found.everything, metric_name(family, k)
 
 if everything.mismatch:
-    messages.show(everything.mismatch, "warning")
+    messages.show(messages.on_screen(everything.mismatch), "warning")
 if everything.parents_match and st.button("Score by parent", type="primary"):
     dataset.change_settings({"score_by": "parent"})
     st.rerun()
@@ -56,7 +56,7 @@ if everything.undefined:
     st.page_link("pages/grade.py", label="Grade some chunks", icon=":material/keyboard:")
     st.stop()
 
-score_views.tiles(overall, k)
+score_views.tiles(overall, found.ceilings, k)
 basis = f"Over {overall.queries:,} queries" + (", scored by parent." if settings.score_by == "parent" else ".")
 messages.show(" ".join([basis, *everything.notes]))
 
@@ -108,4 +108,6 @@ if rows := before_after.query_rows(dataset, selection, metric, numbers[offset : 
     ]
     key = f"queries {dataset.name} {metric} {k}"
     if opened := grids.opened_row([{"row_id": row["query_id"], **row} for row in rows], columns, key):
-        st.switch_page("pages/grade.py", query_params={"dataset": dataset.name, "run": run, "query": opened})
+        st.switch_page(
+            "pages/grade.py", query_params={"dataset": dataset.name, "run": run, "show": "all", "query": opened}
+        )

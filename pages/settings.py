@@ -1,6 +1,7 @@
 import streamlit as st
 
 from audit import limits
+from audit.taxonomy.categories import MEASURES
 from audit.workflows import status
 from pages.shared import frame, messages
 
@@ -18,7 +19,27 @@ with st.form(f"settings {dataset.name}", border=False, width=820):
             "Relevant means", grades, settings.min_grade - 1, grades.__getitem__, help=about["min_grade"]
         )
         score_by = st.selectbox("Score by", units, units.index(settings.score_by), help=about["score_by"])
+    with st.container(horizontal=True):
+        targets = {}
+        for name, meaning in MEASURES.items():
+            setting, share = f"target_{name}", getattr(settings, f"target_{name}")
+            label, shown = f"{meaning.title} target (%)", None if share is None else 100 * share
+            given = st.number_input(label, 0.0, 100.0, shown, 1.0, "%.1f", placeholder="None", help=about[setting])
+            targets[setting] = None if given is None else round(given / 100, 10)
+    with st.container(horizontal=True):
+        size = st.number_input(
+            "Queries in the blind sample",
+            10,
+            limits.SAMPLE_QUERIES,
+            settings.sample_size,
+            10,
+            help=about["sample_size"],
+        )
+        seed = st.number_input("Its seed", 0, (1 << 31) - 1, settings.sample_seed, help=about["sample_seed"])
     changes = {
+        **targets,
+        "sample_size": size,
+        "sample_seed": seed,
         "k": k,
         "min_grade": min_grade,
         "score_by": score_by,

@@ -11,6 +11,7 @@ from audit.formats import detect
 from audit.formats.source import Source
 from audit.merging.runs import IfExists
 from audit.workflows import exporting, importing, judging, scores
+from audit.workflows.answer_book import answer_book
 from audit.workflows.label_files import label_from_file
 from db import chunks, queries
 
@@ -62,6 +63,19 @@ def judge(dataset, person, *what, **more):
     receipt = judging.save(dataset, person, [sent])
     assert receipt.saved == [sent.id], receipt.refused
     return sent
+
+
+def mark(dataset, person, query_id, status):
+    judge(dataset, person, query_id, None, "status", status, confirms=True)
+
+
+def verdict(dataset, person, query_id, question, value, run=None):
+    """On the run's answer to the query, if it has one."""
+    number = operation(dataset, query_id).query
+    with answer_book(dataset, run) as book:
+        subject = book.facts["answered"][number] and book.facts["subject"][number].decode()
+    if subject:
+        judge(dataset, person, query_id, None, question, value, subject=subject)
 
 
 def report(dataset, which="current", **selection):

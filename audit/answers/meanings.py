@@ -52,3 +52,11 @@ MEANINGS = {
         "No answer could be checked against a context.",
     ),
 }
+
+OUTCOME_TITLES = {
+    "hallucination": "Hallucination",
+    "incorrect_refusal": "Incorrect refusal",
+    "correct_refusal": "Correct refusal",
+    "unchecked": "Unchecked",
+    "grounded": "Grounded",
+}

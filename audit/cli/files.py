@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from audit.cli import options
-from audit.cli.output import progress, say, show, show_json, show_skipped, show_table
+from audit.cli.output import progress, say, show, show_json, show_skipped, show_table, write
 from audit.errors import RegradeError
 
 if TYPE_CHECKING:
@@ -127,19 +127,12 @@ def export(
     source = options.open_dataset(db, dataset)
     if not source.uid():
         raise RegradeError("The database is empty.", "Check --db, or import a file first.")
-    if output and output.resolve() == Path(source.database.name).resolve():
-        raise RegradeError("That is the database.", "Export to another file.", str(output))
+    options.refuse_database(output, source)
     format_name = format_name or {".csv": "csv", ".qrels": "qrels"}.get(
         output.suffix.lower() if output else "", "jsonl"
     )
     # Made whole before any of it is written, so that a refusal leaves no half file.
     file = exporting.export(source, format_name, labels, run)
-    if output is None or str(output) == "-":
-        click.echo(file.data, nl=False)
-    else:
-        try:
-            output.write_bytes(file.data)
-        except OSError as error:
-            raise RegradeError(f"{error.strerror}.", "Give a path that you may write to.", str(output)) from error
+    write(file.data, output)
     for note in file.notes:
         say(note)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from audit.cli import answers, files, reports, serving
+from audit.cli import answers, compare, files, queue, reports, sample, serving, taxonomy
 from audit.cli.output import say
 from audit.errors import RegradeError
 
@@ -35,6 +35,11 @@ class _Commands(click.Group):
         answers.answers,
         answers.verdicts,
         answers.refit,
+        taxonomy.taxonomy,
+        queue.queue,
+        sample.sample,
+        compare.compare,
+        taxonomy.report,
         files.export,
         reports.settings,
     ],

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from audit.errors import RegradeError
+
 if TYPE_CHECKING:
     from audit.workflows.database import Dataset
 
@@ -32,3 +34,8 @@ def open_dataset(db: str | None, name: str | None, *, create: bool = False, may_
     database = Database(db, create=create)
     click.get_current_context().call_on_close(database.close)
     return database.dataset(name, may_be_new=may_be_new)
+
+
+def refuse_database(output: Path | None, source: "Dataset") -> None:
+    if output and output.resolve() == Path(source.database.name).resolve():
+        raise RegradeError("That is the database.", "Write to another file.", str(output))

@@ -94,9 +94,10 @@ def _show_report(report: "Report", ks: tuple[int, ...]) -> None:
     from audit.metrics.retrieval import AT_CUTOFF, WHOLE_RANKING
 
     show(f"{report.run}: {report.labels} labels, {report.queries:,} queries, relevant from grade {report.min_grade}\n")
-    show_table(
-        ([name, *(report.metrics[f"{name}@{k}"] for k in ks)] for name in AT_CUTOFF), ["", *(f"@{k}" for k in ks)]
-    )
+    rows: list[list[Any]] = [[name, *(report.metrics[f"{name}@{k}"] for k in ks)] for name in AT_CUTOFF]
+    if report.ceilings:
+        rows.append(["hit_rate, were all unjudged relevant", *(report.ceilings[f"hit_rate@{k}"] for k in ks)])
+    show_table(rows, ["", *(f"@{k}" for k in ks)])
     show()
     show_table((name, report.metrics[name]) for name in WHOLE_RANKING)
     if report.by:

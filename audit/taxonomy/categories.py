@@ -1,4 +1,4 @@
-"""The categories of a test, and the reasons for a retrieval gap, in plain words."""
+"""The pass rates, the categories of a test and the reasons for a retrieval gap, in plain words."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -38,6 +38,12 @@ class Meaning(NamedTuple):
     explanation: str
     fix: str | None = None
 
+
+MEASURES = {
+    "retrieval": Meaning("Retrieval", "Share of labelled queries with a relevant chunk in the top k."),
+    "answers": Meaning("Answer", "Share of checked answers that are grounded and not wrong, or a correct refusal."),
+    "overall": Meaning("Overall", "Share of tests that pass both."),
+}
 
 CATEGORIES = {
     Category.GROUND_TRUTH_WRONG: Meaning(

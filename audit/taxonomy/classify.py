@@ -10,7 +10,7 @@ from audit.answers.outcome import OUTCOMES, Outcome
 from audit.metrics.arrays import Ints, Mask
 from audit.metrics.scorecard import Scorecard
 from audit.records import Status
-from audit.taxonomy.categories import Category, Reason
+from audit.taxonomy.categories import MEASURES, Category, Reason
 
 Codes = NDArray[np.int8]
 
@@ -67,6 +67,7 @@ class Facts:
 class Tests:
     category: Codes
     reason: Codes  # of a retrieval gap
+    shortfall: Codes  # how retrieval fell short, as a reason, for every miss too
     confirmed: Mask
     hit: Mask
     miss: Mask
@@ -81,11 +82,8 @@ class Tests:
 
     def measures(self) -> dict[str, tuple[Mask, Mask]]:
         """For each pass rate, the queries that pass and those that count."""
-        return {
-            "retrieval": (self.hit, self.hit | self.miss),
-            "answers": (self.answer_passes, self.answer_checked),
-            "overall": (self.passes, self.tested),
-        }
+        pairs = (self.hit, self.hit | self.miss), (self.answer_passes, self.answer_checked), (self.passes, self.tested)
+        return dict(zip(MEASURES, pairs, strict=True))
 
 
 def classify(facts: Facts, missed_originally: Mask) -> Tests:
@@ -114,9 +112,12 @@ def classify(facts: Facts, missed_originally: Mask) -> Tests:
     fits = [row[0] for row in rows]
     category = np.select(fits, [np.int8(row[1]) for row in rows])
     confirmed = np.select(fits, [row[2] for row in rows], False)
+    gap = category == Category.RETRIEVAL_GAP
+    shortfall = np.where(gap | miss, _shortfall(f, hit), np.int8(Reason.NONE))
     return Tests(
         category,
-        np.where(category == Category.RETRIEVAL_GAP, _reasons(f, hit), np.int8(Reason.NONE)),
+        np.where(~f.top_labelled & ~f.answered, np.int8(Reason.NOT_YET_CHECKED), shortfall) * gap,
+        shortfall,
         confirmed,
         hit,
         miss,
@@ -127,12 +128,11 @@ def classify(facts: Facts, missed_originally: Mask) -> Tests:
     )
 
 
-def _reasons(f: Facts, hit: Mask) -> Codes:
+def _shortfall(f: Facts, hit: Mask) -> Codes:
     rows = [
         (hit & ~f.relevant_in_context, Reason.CUT_FROM_CONTEXT),
         (hit, Reason.ONLY_PARTLY_RELEVANT),
         (~f.present, Reason.MISSING_FROM_RUN),
-        (~f.top_labelled & ~f.answered, Reason.NOT_YET_CHECKED),
         (f.first_rank > 0, Reason.RANKED_BELOW_K),
         (f.relevant_known, Reason.NEVER_RETRIEVED),
         (f.partly_relevant_in_top, Reason.ONLY_PARTLY_RELEVANT),

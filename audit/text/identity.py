@@ -27,6 +27,10 @@ def is_start_of(part: str, whole: str) -> bool:
     return bool(stem) and whole.startswith(stem) and (stem != part or len(stem) >= _SHORTEST_UNMARKED_CUT)
 
 
+def wording(question: str) -> str:
+    """The same for questions that differ at most in letter case, spacing and closing punctuation."""
+    return _squeezed(question).casefold().rstrip("?.!")
+
+
 def same_wording(one: str, other: str) -> bool:
-    """Whether two questions differ at most in letter case, spacing and closing punctuation."""
-    return _squeezed(one).casefold().rstrip("?.!") == _squeezed(other).casefold().rstrip("?.!")
+    return wording(one) == wording(other)

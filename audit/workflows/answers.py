@@ -18,7 +18,8 @@ from audit.workflows import context_scores, groups
 from audit.workflows.answer_book import ASSESSED, AnswerBook, Assessed, answer_book
 from audit.workflows.checking import context_rows
 from audit.workflows.database import Dataset
-from audit.workflows.live import Live, Which, live
+from audit.workflows.imported import imported
+from audit.workflows.live import Which, live
 from audit.workflows.scores import Selection
 from db import runs
 from db.bulk import Row, batches
@@ -97,7 +98,7 @@ def report(
         )
         members = groups.members(now, run, selection.by) if selection.by else {}
         query_ids = now.query_ids[:size]
-        imported = now.remembered(("imported", run), lambda: _imported(now, run))
+        scores = {name: values[~np.isnan(values)] for name, values in imported(now, run).scores.items()}
 
     def means(numbers: list[int]) -> dict[str, float | None]:
         numbers = [number for number in numbers if number < size]
@@ -107,22 +108,13 @@ def report(
     return AnswerReport(
         {name: mean(name, *columns[name]) for name in MEANINGS},
         counts,
-        imported,
+        {name: Mean(float(values.mean()), len(values), None, None) for name, values in scores.items()},
         {group: means(numbers) for group, numbers in members.items()},
         {
             query_id: {name: None if np.isnan(value) else value for name, value in zip(MEANINGS, row, strict=True)}
             for query_id, row in zip(query_ids, table, strict=False)
         },
     )
-
-
-def _imported(now: Live, run: str) -> dict[str, Mean]:
-    scores: dict[str, list[float]] = {}
-    for _, evaluations in runs.results(now.tx.connection, now.runs[run], "evaluations"):
-        for name, value in (evaluations or {}).items():
-            if isinstance(value, int | float) and abs(value) < 1e100:
-                scores.setdefault(name, []).append(value)
-    return {name: Mean(sum(values) / len(values), len(values), None, None) for name, values in scores.items()}
 
 
 def describe(assessed: Assessed, chunks: Mapping[int, Row]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from audit.metrics.arrays import Ints, Mask
+from audit.metrics.ranges import ceilings
 from audit.metrics.scorecard import Means, Rules, Scorecard
 from audit.workflows import groups, scores
 from audit.workflows.database import Dataset
@@ -42,6 +43,7 @@ class BeforeAfter:
 @dataclass(frozen=True)
 class Comparison:
     overall: BeforeAfter
+    ceilings: dict[str, float]  # of `overall`, were every unjudged chunk in the top k relevant
     everything: Report  # the current labels on every query that has any
     by: dict[str, BeforeAfter]
 
@@ -57,6 +59,7 @@ def compare(dataset: Dataset, selection: Selection) -> Comparison:
             before = scores.by_group(now, run, selection.by, cards.original, cards.among) if cards.comparable else {}
         return Comparison(
             cards.means(),
+            ceilings(cards.current, cards.among),
             scores.report_of(now, replace(selection, by=None), "current"),
             {
                 name: BeforeAfter(g.queries, before[name].metrics if before else None, g.metrics)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from audit.labels import Pair, QueryState
+from audit.labels import Kind, Pair, QueryState
 from audit.settings import Settings
 from audit.text import tables
 from audit.text.terms import UNSPACED, terms
@@ -40,6 +40,15 @@ def card(chunk: Row, state: QueryState, person: str, settings: Settings, ranks: 
         "disputed": pair.disputed,
         "unsure": pair.unsure,
     }
+
+
+def blind_card(chunk: Row, state: QueryState, person: str, settings: Settings) -> Card:
+    """Nothing of rank, run or earlier grades is sent, so no key can show it."""
+    pair = state.blind_pairs().get(chunk.chunk_no, Pair())
+    own = [entry for entry in state.in_force() if entry.person == person and entry.kind == Kind.NOTE]
+    mine = pair.votes.get(person)
+    about = {"mine": mine.value if mine else None, "settled": pair.grade is not None}
+    return card(chunk, QueryState({}, own), person, settings, {}) | about
 
 
 def own_grades(pairs: Mapping[int, Pair], person: str) -> dict[int, str | None]:

@@ -1,19 +1,19 @@
 """What the Grade page shows: a *sheet* for each query that passes the filter, and the scores beside it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from hashlib import blake2b
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, Field
 
-from audit.labels import Kind, QueryState
+from audit.labels import Kind, Pair, QueryState
 from audit.metrics.arrays import Mask, weighted_sum
 from audit.metrics.scorecard import Means, Rules
 from audit.text.terms import terms
-from audit.workflows import cards
+from audit.workflows import cards, dealing, queue, sample
 from audit.workflows.before_after import Cards
 from audit.workflows.database import Dataset
+from audit.workflows.dealing import Filter, Hand
 from audit.workflows.live import Live, live
 from audit.workflows.states import read_states
 from db import chunks, judgments, queries, runs
@@ -25,18 +25,11 @@ _SHEETS_A_PAGE = 20
 _CARDS_A_PAGE = 150
 
 
-class Filter(BaseModel, frozen=True):
-    run: str | None = None  # None pools all runs
-    show: Literal["all", "failures", "unjudged", "review"] = "all"
-    query_type: str | None = None
-    depth: int = Field(10, ge=1, le=1000)
-
-
 class _Desk:
     def __init__(self, now: Live, person: str, chosen: Filter) -> None:
         self.now, self.person, self.chosen = now, person, chosen
         self.k = now.tx.settings.k
-        self.runs = list(now.runs) if chosen.run is None else [now.run_name(chosen.run)]
+        self.runs = [] if chosen.blind else chosen.runs(now)  # even a score that moves would tell of the old label
         rules = Rules(tuple(sorted({self.k, chosen.depth})), now.tx.settings.min_grade)
         self.cards = {run: Cards.of(now, run, rules) for run in self.runs}
 
@@ -75,10 +68,25 @@ class _Desk:
             "revision": self.now.revision,
             "generation": self.now.tx.generation,
             "k": self.k,
+            "min_grade": self.now.tx.settings.min_grade,
             "runs": rows,
             "guideline": guideline,
             **progress,
         }
+
+    def prospects(self) -> dict[str, Any]:
+        """What is left of the queue, or of the sample."""
+        now, chosen = self.now, self.chosen
+        if chosen.blind and now.runs:
+            runs = chosen.runs(now)
+            drawn = len(sample.drawn(now, runs))
+            return {"sample": {"drawn": drawn, "graded": drawn - len(sample.left(now, runs))}}
+        if chosen.show == "queue" and now.runs:
+            return {"outlook": " ".join(queue.outlook(now, chosen.scope(now)).sentences())}
+        return {}
+
+    def pairs(self, state: QueryState) -> dict[int, Pair]:
+        return state.blind_pairs() if self.chosen.blind else state.pairs
 
     def standing(self, number: int) -> dict[str, Any]:
         """What may change about a query as people judge it."""
@@ -93,27 +101,28 @@ class _Desk:
     def _headline(self, values: Means | dict[str, float] | None) -> Means | None:
         return {name: values[f"{name}@{self.k}"] for name in ("hit_rate", "ndcg", "judged")} if values else None
 
-    def sheets(self, numbers: Sequence[int]) -> list[Sheet]:
+    def sheets(self, numbers: Sequence[int], hands: Mapping[int, Hand]) -> list[Sheet]:
         """The sheets of as many of these queries as make a page."""
         tx = self.now.tx
         states = read_states(tx, numbers)
         picked: dict[int, tuple[dict[int, dict[str, int]], int]] = {}
         for number in numbers:
             if sum(len(ranks) for ranks, _ in picked.values()) < _CARDS_A_PAGE:
-                picked[number] = self._pick(number, states[number])
+                picked[number] = self._pick(number, states[number], hands.get(number))
         wanted = {chunk_no for ranks, _ in picked.values() for chunk_no in ranks}
         stored = {row.chunk_no: row for row in chunks.read(tx.connection, tx.id, "chunk_no", wanted)}
         answers: dict[int, list[tuple[str, str]]] = {number: [] for number in picked}
         for run in self.runs:
             for number, answer in runs.results(tx.connection, self.now.runs[run], "answer", numbers=picked):
                 answers[number] += [(run, answer)] if answer is not None else []
+        rows = {row.query_no: row for row in queries.read(tx.connection, tx.id, picked)}
         return [
-            self._sheet(row, states[row.query_no], picked[row.query_no][0], stored)
-            | {"answers": answers[row.query_no], "deeper": picked[row.query_no][1]}
-            for row in queries.read(tx.connection, tx.id, picked)
+            self._sheet(rows[number], states[number], self._cards(rows[number], states[number], ranks, stored, hands))
+            | {"answers": answers[number], "deeper": deeper}
+            for number, (ranks, deeper) in picked.items()
         ]
 
-    def _pick(self, number: int, state: QueryState) -> tuple[dict[int, dict[str, int]], int]:
+    def _pick(self, number: int, state: QueryState, hand: Hand | None) -> tuple[dict[int, dict[str, int]], int]:
         """The chunks to show, each with its rank in each run, and how many more are ranked deeper."""
         ranks: dict[int, dict[str, int]] = {}
         for run, (_, card, *_) in self.cards.items():
@@ -126,6 +135,8 @@ class _Desk:
             for no, pair in state.pairs.items()
             if self.person in pair.votes and pair.votes[self.person].source != "file"
         }
+        if hand is not None:
+            return {no: ranks.get(no, {}) for no in (*hand, *(() if self.chosen.blind else own))}, 0
         flagged = {no for no, pair in state.pairs.items() if pair.disputed or pair.unsure}
         shown = {
             "unjudged": (top - state.grades().keys()) | own,
@@ -133,19 +144,37 @@ class _Desk:
         }.get(self.chosen.show, top | gold | own | flagged)
         return {chunk_no: ranks.get(chunk_no, {}) for chunk_no in shown}, len(ranks.keys() - top - shown)
 
-    def _sheet(self, query: Row, state: QueryState, ranks: dict[int, dict[str, int]], stored: dict[int, Row]) -> Sheet:
+    def _cards(
+        self,
+        query: Row,
+        state: QueryState,
+        ranks: dict[int, dict[str, int]],
+        stored: dict[int, Row],
+        hands: Mapping[int, Hand],
+    ) -> list[cards.Card]:
+        settings, hand = self.now.tx.settings, hands.get(query.query_no, {})
+        if self.chosen.blind:
+            return [cards.blind_card(stored[chunk_no], state, self.person, settings) for chunk_no in hand]
         graded = np.array(list(state.grades()), np.int64)
         graded_heads = set(self.now.editions.merge(graded).tolist())
         retrieved_ids = {stored[chunk_no].chunk_id for chunk_no, by_run in ranks.items() if by_run}
         shown = []
         for chunk_no, by_run in ranks.items():
             chunk = stored[chunk_no]
-            if by_run or chunk.chunk_id not in retrieved_ids:  # else an earlier text of a retrieved chunk
+            if (
+                by_run or chunk_no in hand or chunk.chunk_id not in retrieved_ids
+            ):  # else an earlier text of a retrieved chunk
                 head = chunk_no if chunk.first_no is None else chunk.first_no
                 stale = head in graded_heads and chunk_no not in graded
-                shown.append(cards.card(chunk, state, self.person, self.now.tx.settings, by_run) | {"stale": stale})
+                about = {"stale": stale, "queued": hand.get(chunk_no)}
+                shown.append(cards.card(chunk, state, self.person, settings, by_run) | about)
+        if hand:
+            return sorted(shown, key=lambda card: card["queued"] is not None)
         # An order that gives away neither rank nor gold, and is the same on every visit.
         shown.sort(key=lambda card: (not card["text"], blake2b(f"{query.query_id}\0{card['id']}".encode()).digest()))
+        return shown
+
+    def _sheet(self, query: Row, state: QueryState, shown: list[cards.Card]) -> Sheet:
         mark = state.mark()
         return {
             "no": query.query_no,
@@ -156,7 +185,7 @@ class _Desk:
             "reference_answer": state.edited(Kind.REFERENCE_ANSWER, query.reference_answer),
             "mark": mark.value if mark else query.status,
             "note": state.notes.get((None, self.person), ""),
-            "other_notes": cards.notes_of_others(state, None, self.person),
+            "other_notes": [] if self.chosen.blind else cards.notes_of_others(state, None, self.person),
             "cards": shown,
             **self.standing(query.query_no),
         }
@@ -166,8 +195,11 @@ def open_desk(dataset: Dataset, person: str, chosen: Filter, link: str | None, r
     """The first page of sheets: at the linked query, else where this browser or this person stopped."""
     with live(dataset) as now:
         desk = _Desk(now, person, chosen)
-        listed = desk.listed()
         start = now.query_numbers.get(link) if link else None
+        opened = {"unknown_link": bool(link) and start is None}
+        if chosen.dealt:
+            return _dealt_page(desk, () if start is None else [start], start) | opened | {"index": 0}
+        listed = desk.listed()
         if start is not None:
             listed[start] = True
         else:
@@ -176,12 +208,7 @@ def open_desk(dataset: Dataset, person: str, chosen: Filter, link: str | None, r
         index = int(numbers.searchsorted(start or 0))
         index = index if index < len(numbers) else 0
         page = _page(desk, numbers[index : index + _SHEETS_A_PAGE + 1].tolist())
-        return {
-            **page,
-            "index": index,
-            "total": len(numbers),
-            "unknown_link": bool(link) and link not in now.query_numbers,
-        }
+        return page | opened | {"index": index, "total": len(numbers)}
 
 
 def more_sheets(dataset: Dataset, person: str, chosen: Filter, beyond: int, backwards: bool) -> dict[str, Any]:
@@ -193,18 +220,40 @@ def more_sheets(dataset: Dataset, person: str, chosen: Filter, beyond: int, back
         return _page(desk, further[: _SHEETS_A_PAGE + 1].tolist())
 
 
+def deal_sheets(dataset: Dataset, person: str, chosen: Filter, seen: Collection[int]) -> dict[str, Any]:
+    """The next page of a list that is dealt out: the best of what this sitting has not had."""
+    with live(dataset) as now:
+        return _dealt_page(_Desk(now, person, chosen), set(seen), None)
+
+
 def _page(desk: _Desk, numbers: list[int]) -> dict[str, Any]:
-    sheets = sorted(desk.sheets(numbers[:_SHEETS_A_PAGE]), key=lambda sheet: sheet["no"])
+    sheets = sorted(desk.sheets(numbers[:_SHEETS_A_PAGE], {}), key=lambda sheet: sheet["no"])
     return {"sheets": sheets, "more": len(sheets) < len(numbers), "board": desk.board()}
 
 
-def standings(dataset: Dataset, person: str, chosen: Filter, query_numbers: Collection[int]) -> dict[str, Any]:
+def _dealt_page(desk: _Desk, seen: Collection[int], linked: int | None) -> dict[str, Any]:
+    hands, left = dealing.deal(desk.now, desk.chosen, _SHEETS_A_PAGE + 1, seen)
+    numbers = list(hands)
+    if linked is not None:
+        hands |= dealing.hands(desk.now, desk.chosen, [linked])
+        # A query outside the sample cannot be shown blind. Outside a queue, it is shown whole.
+        if linked in hands or not desk.chosen.blind:
+            numbers, left = [linked, *numbers], left + 1
+    sheets = desk.sheets(numbers[:_SHEETS_A_PAGE], hands)
+    board = desk.board() | desk.prospects()
+    return {"sheets": sheets, "more": len(sheets) < len(numbers), "board": board, "dealt": True, "total": left}
+
+
+def standings(
+    dataset: Dataset, person: str, chosen: Filter, query_numbers: Collection[int], *, idle: bool = False
+) -> dict[str, Any]:
+    """While nobody waits on a key, there is time to say what is left too."""
     with live(dataset) as now:
         desk = _Desk(now, person, chosen)
         states = read_states(now.tx, [number for number in query_numbers if number < len(now.query_ids)])
         # With the person's own grades, which another tab or a revert may have changed.
         found = {
-            number: desk.standing(number) | {"own": cards.own_grades(state.pairs, person)}
+            number: desk.standing(number) | {"own": cards.own_grades(desk.pairs(state), person)}
             for number, state in states.items()
         }
-        return {"board": desk.board(), "standings": found}
+        return {"board": desk.board() | (desk.prospects() if idle else {}), "standings": found}

@@ -53,9 +53,9 @@ class Audit(NamedTuple):
 
     @property
     def flipped(self) -> Mask:
-        """From passing to failing or back, or into or out of the scores."""
+        """From passing to failing or back, into or out of the scores, or from a hit to a miss."""
         before, now = self.before.tests, self.now.tests
-        flipped: Mask = (before.passes != now.passes) | (before.tested != now.tested)
+        flipped: Mask = (before.passes != now.passes) | (before.tested != now.tested) | self.false_passes
         return flipped
 
 

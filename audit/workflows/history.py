@@ -8,13 +8,13 @@ from audit.formats.values import storable
 from audit.labels import BLIND, Ballot, Kind, QueryState
 from audit.merging.summary import Summary
 from audit.verdicts import Question, Span
-from audit.workflows.database import Dataset
+from audit.workflows.database import Dataset, Transaction
 from audit.workflows.log import check_length, writing
 from audit.workflows.states import entry_of, read_states
 from db import datasets, judgments, originals
 from db.bulk import Row
 
-_SOURCES = {"browser": "browser", "file": "file", "history": "History", BLIND: "blind sample"}
+_SOURCES = {"browser": "browser", "file": "file", "history": "History", "tag": "Failures", BLIND: "blind sample"}
 _KINDS: dict[str, str] = {
     Question.REFUSAL: "Refusal",
     Question.HALLUCINATION: "Hallucination",
@@ -48,6 +48,10 @@ class Change:
     source: str
     reverted: bool
 
+    @property
+    def brief(self) -> str:
+        return f"{self.who}: {self.chunk_id or self.what} ({self.before or 'none'} → {self.after or 'none'})"
+
 
 def people(dataset: Dataset) -> list[str]:
     with dataset.read() as tx:
@@ -64,8 +68,17 @@ def changes(
 ) -> list[Change]:
     """Newest first."""
     with dataset.read() as tx:
-        rows = judgments.page(tx.connection, tx.id, person, search, offset, limit)
-        states = read_states(tx, {row.query_no for row in rows})
+        return _changes(tx, judgments.page(tx.connection, tx.id, person, search, offset, limit))
+
+
+def entries(dataset: Dataset, numbers: Collection[int]) -> list[Change]:
+    """Newest first."""
+    with dataset.read() as tx:
+        return _changes(tx, sorted(judgments.named(tx.connection, tx.id, numbers), key=lambda row: -row.judgment_no))
+
+
+def _changes(tx: Transaction, rows: list[Row]) -> list[Change]:
+    states = read_states(tx, {row.query_no for row in rows})
     return [_change(row, states[row.query_no]) for row in rows]
 
 

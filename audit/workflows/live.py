@@ -98,8 +98,7 @@ class Live:
         if (name, of_context) not in self._runs:
             rows = runs.results(self.tx.connection, self.runs[name], *CONTEXT_COLUMNS if of_context else ["ranking"])
             packed = {row.query_no: packed_context(row) for row in rows} if of_context else dict(map(tuple, rows))
-            units = self.parents if self.tx.settings.score_by == "parent" else self.editions
-            self._runs[name, of_context] = IndexedRun(Rankings.of(len(self.query_ids), packed), units)
+            self._runs[name, of_context] = IndexedRun(Rankings.of(len(self.query_ids), packed), self.units)
         return self._runs[name, of_context]
 
     def scorecard(self, run: str, which: Which, rules: Rules, *, of_context: bool = False) -> Scorecard:
@@ -118,6 +117,10 @@ class Live:
     @cached_property
     def query_numbers(self) -> dict[str, int]:
         return {query_id: number for number, query_id in enumerate(self.query_ids)}
+
+    @property
+    def units(self) -> Units:
+        return self.parents if self.tx.settings.score_by == "parent" else self.editions
 
     @cached_property
     def editions(self) -> Units:

@@ -1,6 +1,7 @@
 """What the Review page shows: a sheet for each answer in a tab, worst first, and the scores beside it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal
 
 import numpy as np
@@ -17,7 +18,7 @@ from audit.workflows.database import Dataset
 from audit.workflows.live import live
 from db.bulk import Row
 
-Tab = Literal["refusals", "hallucinations", "all"]
+Tab = Literal["refusals", "hallucinations", "changed", "all"]
 
 _SHEETS_A_PAGE = 20
 
@@ -25,6 +26,7 @@ _SHEETS_A_PAGE = 20
 class Filter(BaseModel, frozen=True):
     run: str
     tab: Tab
+    versus: str | None = None  # the other run, for the answers that changed between the two
 
 
 def _in_tab(book: AnswerBook, tab: Tab) -> Mask:
@@ -38,13 +40,38 @@ def _in_tab(book: AnswerBook, tab: Tab) -> Mask:
     return listed
 
 
-def _worst_first(book: AnswerBook, tab: Tab) -> Ints:
-    facts, numbers = book.facts, _in_tab(book, tab).nonzero()[0]
+def _machine_verdicts(book: AnswerBook) -> Ints:
+    facts = book.facts
+    return np.where(facts["answered"], 2 * facts["machine_outcome"] + facts["machine_wrong"], -1)
+
+
+@contextmanager
+def _tab(dataset: Dataset, chosen: Filter) -> Iterator[tuple[AnswerBook, Mask]]:
+    theirs = None
+    if chosen.tab == "changed":
+        with answer_book(dataset, chosen.versus) as other:
+            theirs = _machine_verdicts(other)
+    with answer_book(dataset, chosen.run) as book:
+        listed = _in_tab(book, chosen.tab)
+        if theirs is not None and len(theirs) == len(listed):
+            listed &= (theirs >= 0) & (theirs != _machine_verdicts(book))
+        yield book, listed
+
+
+def _worst_first(book: AnswerBook, listed: Mask) -> Ints:
+    facts, numbers = book.facts, listed.nonzero()[0]
     outcome = facts["outcome"][numbers]
     # Wrong answers follow the incorrect refusals. Of the other refusals, those on an unvetted context come first.
     gravity = np.where(facts["wrong"][numbers], OUTCOMES.index(Outcome.INCORRECT_REFUSAL) + 0.5, outcome)
     vetted = facts["refusal"][numbers] & (facts["holds_answer"][numbers] == 0)
     return numbers[np.lexsort((-np.nan_to_num(facts["score"][numbers]), vetted, gravity))]
+
+
+def unsettled(dataset: Dataset, run: str) -> dict[str, int]:
+    """How many flags of each kind nobody has settled."""
+    tabs: list[Tab] = ["hallucinations", "refusals"]
+    with answer_book(dataset, run) as book:
+        return {tab: int(np.count_nonzero(_in_tab(book, tab) & ~book.facts["confirmed"])) for tab in tabs}
 
 
 def prepare(dataset: Dataset, run: str, progress: Progress) -> None:
@@ -53,8 +80,7 @@ def prepare(dataset: Dataset, run: str, progress: Progress) -> None:
         pass
 
 
-def _board(book: AnswerBook, tab: Tab, dataset: Dataset) -> dict[str, Any]:
-    listed = _in_tab(book, tab)
+def _board(book: AnswerBook, listed: Mask, dataset: Dataset) -> dict[str, Any]:
     means = {
         name: answers.mean(name, book.values[row], book.confirmed[row]).value
         for row, name in enumerate(ASSESSED)
@@ -124,8 +150,8 @@ def open_review(dataset: Dataset, person: str, chosen: Filter, link: str | None,
     """The order of the whole tab, which holds for the sitting, and its first page from where work stopped."""
     with live(dataset) as now:
         linked = now.query_numbers.get(link) if link else None
-    with answer_book(dataset, chosen.run) as book:
-        order = _worst_first(book, chosen.tab).tolist()
+    with _tab(dataset, chosen) as (book, listed):
+        order = _worst_first(book, listed).tolist()
         if linked is not None and not (linked < len(book.facts["answered"]) and book.facts["answered"][linked]):
             linked = None
         if linked is not None and linked not in order:
@@ -138,20 +164,20 @@ def open_review(dataset: Dataset, person: str, chosen: Filter, link: str | None,
             "total": len(order),
             "sheets": _sheets(dataset, book, person, order[index : index + _SHEETS_A_PAGE]),
             "more": index + _SHEETS_A_PAGE < len(order),
-            "board": _board(book, chosen.tab, dataset),
+            "board": _board(book, listed, dataset),
             "unknown_link": bool(link) and linked is None,
         }
 
 
 def more_sheets(dataset: Dataset, person: str, chosen: Filter, numbers: Sequence[int]) -> dict[str, Any]:
-    with answer_book(dataset, chosen.run) as book:
-        return {"sheets": _sheets(dataset, book, person, numbers), "board": _board(book, chosen.tab, dataset)}
+    with _tab(dataset, chosen) as (book, listed):
+        return {"sheets": _sheets(dataset, book, person, numbers), "board": _board(book, listed, dataset)}
 
 
 def standings(dataset: Dataset, person: str, chosen: Filter, query_numbers: Collection[int]) -> dict[str, Any]:
-    with answer_book(dataset, chosen.run) as book:
+    with _tab(dataset, chosen) as (book, listed):
         found, chunks = answers.with_chunks(dataset, book, sorted(query_numbers))
         return {
-            "board": _board(book, chosen.tab, dataset),
+            "board": _board(book, listed, dataset),
             "standings": {number: _standing(each, chunks, person) for number, each in found.items()},
         }

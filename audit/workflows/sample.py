@@ -105,6 +105,13 @@ def drawn(now: Live, runs: Sequence[str]) -> dict[int, list[int]]:
     return {q: _shuffled(seed, q, list(wanted[q])) for q in sorted(wanted, key=_lots(now).turn.__getitem__)}
 
 
+def left(now: Live, runs: Sequence[str]) -> dict[int, list[int]]:
+    """Of what is `drawn`, the chunks that have no blind grade."""
+    done = {query: grades for run in runs for query, grades in _sample(now, run).grades.items()}
+    ungraded = {query: [no for no in numbers if no not in done[query]] for query, numbers in drawn(now, runs).items()}
+    return {query: numbers for query, numbers in ungraded.items() if numbers}
+
+
 def estimate(now: Live, run: str) -> Estimate:
     """Of the run's true hit rate at the dataset's k."""
     sample, current, k = _sample(now, run), _card(now, run, "current"), now.tx.settings.k
@@ -138,9 +145,8 @@ def estimates(dataset: Dataset, run: str | None = None) -> list[Estimate]:
 def left_to_grade(dataset: Dataset, run: str | None = None) -> list[dict[str, str | None]]:
     """The sample's pairs that have no blind grade, with nothing that tells of rank, run or label."""
     with live(dataset) as now:
-        runs, tx = _named(now, run), now.tx
-        done = {query: grades for name in runs for query, grades in _sample(now, name).grades.items()}
-        pairs = [(query, no) for query, numbers in drawn(now, runs).items() for no in numbers if no not in done[query]]
+        tx = now.tx
+        pairs = [(query, no) for query, numbers in left(now, _named(now, run)).items() for no in numbers]
         asked = {row.query_no: row for row in queries.read(tx.connection, tx.id, {query for query, _ in pairs})}
         read = {row.chunk_no: row for row in chunks.read(tx.connection, tx.id, "chunk_no", {no for _, no in pairs})}
     return [

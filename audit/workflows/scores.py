@@ -7,6 +7,7 @@ import numpy as np
 from audit.errors import quoted
 from audit.metrics.arrays import CHUNK_BITS, Mask
 from audit.metrics.judging import Units
+from audit.metrics.ranges import ceilings
 from audit.metrics.retrieval import DEFAULT_CUTOFFS
 from audit.metrics.scorecard import Means, Rules, Scorecard
 from audit.records import Status
@@ -54,6 +55,7 @@ class Report:
     min_grade: int
     queries: int
     metrics: Means
+    ceilings: dict[str, float]  # were every unjudged chunk in the top k relevant
     undefined: str | None  # why the metrics are null
     counts: dict[str, int]
     notes: list[str]
@@ -76,7 +78,7 @@ def report_of(now: Live, selection: Selection, which: Which, *, per_query: bool 
     notes = [f"{_COUNT_NOTES[name]}: {count:,}." for name, count in counts.items() if count]
     if selection.own_queries:
         notes = [note.replace("run lacks, each scored 0", "run lacks, left out") for note in notes]
-    mismatch, parents_match = _mismatch(now, card, which)
+    why_zero, parents_match = mismatch(now, card, which)
     rows = {}
     if per_query:
         values = card.values[:, among].T.tolist()
@@ -90,10 +92,11 @@ def report_of(now: Live, selection: Selection, which: Which, *, per_query: bool 
         card.rules.min_grade,
         int(among.sum()),
         card.means(among),
+        ceilings(card, among),
         None if among.any() else "No query has both a label and a place in the means.",
         counts,
-        notes + _ceiling(card, among) + _pool_only(now, which),
-        mismatch,
+        notes + _precision_cap(card, among) + _pool_only(now, which),
+        why_zero,
         parents_match,
         by_group(now, run, selection.by, card, among) if selection.by else None,
         rows if per_query else None,
@@ -121,7 +124,7 @@ def _counts(now: Live, card: Scorecard, which: Which) -> dict[str, int]:
     return {name: int(mask.sum()) for name, mask in masks.items()}
 
 
-def _mismatch(now: Live, card: Scorecard, which: Which) -> tuple[str | None, bool]:
+def mismatch(now: Live, card: Scorecard, which: Which) -> tuple[str | None, bool]:
     """Scores of 0 that come from ids that cannot meet, not from bad retrieval."""
     if card["mrr"].any() or not len(card.run.pairs) or not card.totals.any():
         return None, False
@@ -133,7 +136,7 @@ def _mismatch(now: Live, card: Scorecard, which: Which) -> tuple[str | None, boo
         return bool(np.isin(units.merge(labelled), units.merge(retrieved)).any())
 
     by_parent = now.tx.settings.score_by == "parent"
-    if meet(now.parents if by_parent else now.editions):
+    if meet(now.units):
         return None, False
     names = {
         row.chunk_no: row for row in chunks.ids(now.tx.connection, now.tx.id, [int(labelled[0]), int(retrieved[0])])
@@ -148,7 +151,7 @@ def _mismatch(now: Live, card: Scorecard, which: Which) -> tuple[str | None, boo
     return f"{note} If so, give each chunk a parent_id, and score by parent.", False
 
 
-def _ceiling(card: Scorecard, among: Mask) -> list[str]:
+def _precision_cap(card: Scorecard, among: Mask) -> list[str]:
     """Precision cannot reach 1 with fewer relevant chunks than k, and looks alarming to those who forget it."""
     relevant = card.totals[card.rules.min_grade + 1 :, among].sum(axis=0)
     if not relevant.any():

@@ -1,4 +1,4 @@
-"""The charts."""
+"""The Metrics page's charts."""
 
 from collections.abc import Mapping
 
@@ -6,19 +6,14 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from audit.answers.meanings import OUTCOME_TITLES
+from audit.reporting.charts import GREY, stacked
+from audit.taxonomy.facets import Bar
 from audit.workflows.answers import Tally
 from audit.workflows.before_after import BeforeAfter
 
 _LABELS = {"Original": "#9aa0a8", "Current": "#1f7fc1"}
 MOST_BARS = 20
-OUTCOME_TITLES = {
-    "hallucination": "Hallucination",
-    "incorrect_refusal": "Incorrect refusal",
-    "correct_refusal": "Correct refusal",
-    "unchecked": "Unchecked",
-    "grounded": "Grounded",
-}
-_OUTCOME_COLOURS = ["#d55e00", "#e69f00", "#56b4e9", "#9aa0a8", "#009e73"]  # as in review.css
 
 
 def before_after(bars: Mapping[str, tuple[BeforeAfter, str]], title: str) -> None:
@@ -36,7 +31,7 @@ def before_after(bars: Mapping[str, tuple[BeforeAfter, str]], title: str) -> Non
         x=alt.X(
             "score:Q", title=title, scale=alt.Scale(domain=[0, 1.12]), axis=alt.Axis(values=[0, 0.2, 0.4, 0.6, 0.8, 1])
         ),
-        y=alt.Y("name:N", title=None, sort=None, axis=alt.Axis(labelLimit=150)),
+        y=alt.Y("name:N", title=None, sort=None, axis=alt.Axis(labelLimit=150, labelFlush=False)),
         yOffset=alt.YOffset("labels:N", sort=order),
         tooltip=["name:N", "labels:N", alt.Tooltip("score:Q", format=".4f"), "queries:Q"],
     )
@@ -44,32 +39,17 @@ def before_after(bars: Mapping[str, tuple[BeforeAfter, str]], title: str) -> Non
     drawn = base.mark_bar().encode(
         color=alt.Color("labels:N", scale=colours, title=None, legend=alt.Legend(orient="top"))
     )
-    figures = base.mark_text(align="left", dx=4, color="#808690").encode(text=alt.Text("score:Q", format=".3f"))
+    figures = base.mark_text(align="left", dx=4, color=GREY).encode(text=alt.Text("score:Q", format=".3f"))
     st.altair_chart(drawn + figures, height=110 + 38 * max(len(bars), 4))
 
 
 def outcomes(tally: Tally) -> None:
-    """Suspected answers are paler than confirmed ones, and labelled so."""
-    rows = [
-        {"outcome": OUTCOME_TITLES[outcome], "standing": standing, "answers": count}
+    bars = [
+        Bar(OUTCOME_TITLES[outcome], OUTCOME_TITLES[outcome], confirmed, count)
         for outcome, total in tally.outcomes.items()
-        for standing, count in (
-            ("Confirmed", tally.confirmed_outcomes[outcome]),
-            ("Suspected", total - tally.confirmed_outcomes[outcome]),
+        for confirmed, count in (
+            (True, tally.confirmed_outcomes[outcome]),
+            (False, total - tally.confirmed_outcomes[outcome]),
         )
     ]
-    base = alt.Chart(pd.DataFrame(rows)).encode(
-        y=alt.Y("outcome:N", title=None, sort=None, axis=alt.Axis(labelLimit=150))
-    )
-    shades = alt.Scale(domain=["Confirmed", "Suspected"], range=[1, 0.4])
-    drawn = base.mark_bar().encode(
-        x=alt.X("answers:Q", title="answers", axis=alt.Axis(tickMinStep=1)),
-        color=alt.Color(
-            "outcome:N", scale=alt.Scale(domain=list(OUTCOME_TITLES.values()), range=_OUTCOME_COLOURS), legend=None
-        ),
-        opacity=alt.Opacity("standing:N", scale=shades, title=None, legend=alt.Legend(orient="top")),
-        order="standing:N",
-        tooltip=["outcome:N", "standing:N", "answers:Q"],
-    )
-    totals = base.mark_text(align="left", dx=4, color="#808690").encode(x="sum(answers):Q", text="sum(answers):Q")
-    st.altair_chart(drawn + totals, height=280)
+    st.altair_chart(stacked(bars), height=280)

@@ -5,27 +5,23 @@ from html import escape
 from itertools import combinations
 from typing import Literal
 
-import altair as alt
-import pandas as pd
 import streamlit as st
 
+from audit.reporting import comparison
 from audit.workflows import compare_queries
-from audit.workflows import compare_words as words
-from audit.workflows.compare import AuditEffect, Comparison, Difference
+from audit.workflows.compare import AuditEffect, Comparison
 from audit.workflows.compare_measures import Measures
 from audit.workflows.compare_queries import Side, SideBySide
 from audit.workflows.database import Dataset
 from pages.shared import grids, messages, url
 
 _SHOW = {"changed": "Wins and losses", "wins": "Wins", "losses": "Losses", "all": "All queries"}
-_VERDICTS = {"Better": "#1f7fc1", "Worse": "#d55e00", "Could be chance": "#9aa0a8"}
 _GRADES: dict[int | None, tuple[str, Literal["blue", "yellow", "orange", "gray"]]] = {
     2: ("2 Highly relevant", "blue"),
     1: ("1 Partly relevant", "yellow"),
     0: ("0 Not relevant", "orange"),
     None: ("Unjudged", "gray"),
 }
-_AXIS = "Difference in points (hundredths), with its 95% interval"
 _LONG_TEXT = 600
 
 
@@ -53,79 +49,15 @@ def conclusions(dataset: Dataset, found: Comparison, metric: str) -> None:
 
 def differences(found: Comparison) -> None:
     st.subheader("Differences", anchor=False)
-    _chart(found)
-    rows = [
-        [
-            f"{each.title} ({name})",
-            f"{pair.baseline} → {pair.run}",
-            each.queries,
-            " → ".join(words.score(name, each.means[run] or 0) for run in (pair.baseline, pair.run)),
-            words.change_with_unit(name, pair.difference),
-            pair.undefined or " to ".join(words.change(name, end or 0) for end in (pair.low, pair.high)),
-            words.p_value(pair.p_value),
-            words.p_value(pair.p_holm),
-            f"{pair.wins:,} / {pair.ties:,} / {pair.losses:,}",
-        ]
-        for name, each in found.metrics.items()
-        for pair in each.pairs
-    ]
-    titles = ["Metric", "Runs", "Queries", "Means", "Difference", "95% interval", "p", "Corrected p"]
-    grids.plain_table(rows, [*titles, "Wins / ties / losses"])
-    graded = ", ".join(f"{run} {share:.0%}" for run, share in found.judged.items() if share is not None)
-    shares = [f"Share of the top {found.k} that has a grade: {graded}."] if graded else []
-    messages.show(" ".join([*shares, *found.notes, found.correction]))
-
-
-def _chart(found: Comparison) -> None:
-    rows = [
-        {
-            "name": each.title + (f": {pair.baseline} → {pair.run}" if len(found.runs) > 2 else ""),
-            "verdict": _verdict(pair),
-            "label": f"{words.change_with_unit(name, pair.difference)}, {_verdict(pair).lower()}",
-            "difference": pair.difference,
-            "low": pair.difference if pair.low is None else pair.low,
-            "high": pair.difference if pair.high is None else pair.high,
-            "conclusion": pair.conclusion,
-        }
-        for name, each in found.metrics.items()
-        for pair in each.pairs
-    ]
-    data = pd.DataFrame(rows)
-    reach = 1.1 * max(0.01, -data["low"].min(), data["high"].max())
-    scale = alt.Scale(domain=[-reach, reach])
-    in_points = alt.Axis(tickCount=8, labelExpr="format(100 * datum.value, '~g')")
-    colours = alt.Scale(domain=list(_VERDICTS), range=list(_VERDICTS.values()))
-    base = alt.Chart(data).encode(
-        y=alt.Y("name:N", title=None, sort=None, axis=alt.Axis(labelLimit=360)),
-        x=alt.X("difference:Q", title=_AXIS, scale=scale, axis=in_points),
-        tooltip=["conclusion:N"],
-    )
-    coloured = base.encode(color=alt.Color("verdict:N", scale=colours, legend=None))
-    zero = alt.Chart(pd.DataFrame({"difference": [0]})).mark_rule(color="#808690").encode(x="difference:Q")
-    bars = coloured.mark_rule(size=3).encode(x=alt.X("low:Q", title=_AXIS), x2="high:Q")
-    labels = base.mark_text(dy=-13, color="#808690").encode(text="label:N")
-    st.altair_chart(coloured.mark_circle(size=110, opacity=1) + bars + zero + labels, height=70 + 42 * len(rows))
-
-
-def _verdict(pair: Difference) -> str:
-    return "Could be chance" if pair.p_holm >= words.SIGNIFICANT else "Better" if pair.better else "Worse"
+    pairs = sum(len(each.pairs) for each in found.metrics.values())
+    st.altair_chart(comparison.chart(found), height=70 + 42 * pairs)
+    grids.plain_table(comparison.difference_rows(found), comparison.DIFFERENCE_COLUMNS)
+    messages.show(comparison.notes(found))
 
 
 def audit_effect(metric: str, baseline: str, effect: AuditEffect) -> None:
     st.subheader("The labels' part and the system's", anchor=False)
-    rows = [
-        [
-            f"{baseline}, original labels: {words.score(metric, each.start)}",
-            f"{each.run}, current labels: {words.score(metric, each.end)}",
-            *(
-                words.change_with_unit(metric, part)
-                for part in (each.total, each.labels, each.system, each.system_originally)
-            ),
-        ]
-        for each in effect.splits
-    ]
-    parts = ["Due to the labels", "Due to the system", "The system's part, as the original labels had it"]
-    grids.plain_table(rows, ["From", "To", "Change", *parts])
+    grids.plain_table(comparison.split_rows(metric, baseline, effect), comparison.SPLIT_COLUMNS)
     messages.show(effect.conclusion, "warning" if effect.order_changed else "note")
 
 

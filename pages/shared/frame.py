@@ -1,6 +1,7 @@
 """What every page starts from: the dataset, the person, and the bar that shows them."""
 
 import os
+from collections.abc import Iterable
 from html import escape
 from urllib.parse import unquote
 
@@ -8,7 +9,7 @@ import streamlit as st
 
 from audit.errors import RegradeError
 from audit.workflows.database import DEFAULT_DATASET, Dataset
-from pages.shared import browser, messages
+from pages.shared import browser, messages, url
 from pages.shared.server import database
 
 _FOLLOW_SECONDS = 1
@@ -35,7 +36,7 @@ def begin(title: str, *, needs_data: bool = True) -> Dataset:
         messages.show(f'There is no dataset "{linked}".', "warning")
     if needs_data and not names:
         messages.show("There is nothing here yet. Import a golden set and a run, or try the demo.")
-        st.page_link("pages/start.py", label="Get started", icon=":material/arrow_forward:")
+        st.page_link("pages/overview.py", label="Get started", icon=":material/arrow_forward:")
         st.stop()
     return dataset
 
@@ -47,6 +48,13 @@ def choose_dataset(name: str) -> None:
 
 def _switch() -> None:
     st.query_params.from_dict({"dataset": st.session_state["dataset"]})
+
+
+def choose_run(dataset: Dataset, runs: list[str], resets: Iterable[str] = ()) -> str:
+    """One choice for the pages that explain a run, so that it holds from one to the next."""
+    last, names = url.last_used(f"run {dataset.name}"), {name: f"Run: {name}" for name in runs}
+    last["run"] = url.choice("Run", "run", names, last.get("run"), resets, label_visibility="collapsed", width=200)
+    return last["run"]
 
 
 def person() -> str | None:

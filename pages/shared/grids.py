@@ -20,6 +20,16 @@ _CLICK_OR_ENTER = JsCode(
     " return name === 'rowClicked' || eventData?.event?.key === 'Enter' }"
 )
 _TICKED = JsCode("function ({eventData}) { return {ids: eventData.api.getSelectedRows().map(row => row.row_id)} }")
+_TICKED_OR_OPENED = JsCode(
+    "function ({streamlitRerunEventTriggerName: name, eventData: {api, data, column}}) {"
+    " const opened = name === 'selectionChanged' ? null : [data.row_id, column.getColId()];"
+    " return {ids: api.getSelectedRows().map(row => row.row_id), opened} }"
+)
+_TICK_CLICK_OR_ENTER = JsCode(
+    "function ({streamlitRerunEventTriggerName: name, eventData: {event, colDef}}) {"
+    " return name === 'selectionChanged' ||"
+    " Boolean(colDef?.field) && (name === 'cellClicked' || event?.key === 'Enter') }"
+)
 
 Column = dict[str, Any]
 
@@ -27,6 +37,10 @@ Column = dict[str, Any]
 def column(field: str, title: str, width: int, *, grows: bool = False) -> Column:
     size = {"minWidth": width, "flex": 1} if grows else {"width": width}
     return {"field": field, "headerName": title, "tooltipField": field, **size}
+
+
+def link_column(field: str, title: str, width: int, *, grows: bool = False) -> Column:
+    return column(field, title, width, grows=grows) | {"cellStyle": {"textDecoration": "underline"}}
 
 
 def score_column(field: str, title: str, meaning: str) -> Column:
@@ -44,22 +58,39 @@ def opened_row(rows: Sequence[dict[str, Any]], columns: list[Column], key: str) 
     """Draw rows that open on a click or Enter. Returns the `row_id` of the one just opened."""
     options = {"columnDefs": columns, "rowStyle": {"cursor": "pointer"}}
     events = {"update_on": ["rowClicked", "cellKeyDown"], "should_grid_return": _CLICK_OR_ENTER}
-    return next(iter(_grid(rows, options, key, custom_jscode_for_grid_return=_OPENED, **events)), None)
+    return next(iter(_ids(_grid(rows, options, key, custom_jscode_for_grid_return=_OPENED, **events), rows)), None)
 
 
 def ticked_rows(rows: Sequence[dict[str, Any]], columns: list[Column], key: str) -> list[str]:
     """Draw rows with tick boxes. Returns the `row_id`s of those that are ticked and still on show."""
     selection = {"mode": "multiRow", "enableClickSelection": True, "enableSelectionWithoutKeys": True}
     options = {"columnDefs": columns, "rowSelection": selection}
-    ids = _grid(rows, options, key, custom_jscode_for_grid_return=_TICKED, update_on=["selectionChanged"])
+    return _ids(_grid(rows, options, key, custom_jscode_for_grid_return=_TICKED, update_on=["selectionChanged"]), rows)
+
+
+def ticked_or_opened(
+    rows: Sequence[dict[str, Any]], columns: list[Column], key: str
+) -> tuple[list[str], tuple[str, str] | None]:
+    """Draw rows with tick boxes, whose other cells open. Returns those ticked, and the row and field just opened."""
+    options = {"columnDefs": columns, "rowSelection": {"mode": "multiRow"}, "rowStyle": {"cursor": "pointer"}}
+    events = {
+        "update_on": ["selectionChanged", "cellClicked", "cellKeyDown"],
+        "should_grid_return": _TICK_CLICK_OR_ENTER,
+    }
+    reply = _grid(rows, options, key, custom_jscode_for_grid_return=_TICKED_OR_OPENED, **events)
+    opened = reply.get("opened")
+    return _ids(reply, rows), (opened[0], opened[1]) if opened else None
+
+
+def _ids(reply: Any, rows: Sequence[dict[str, Any]]) -> list[str]:
     shown = {row["row_id"] for row in rows}
-    return [row_id for row_id in ids if row_id in shown]
+    return [row_id for row_id in reply.get("ids") or [] if row_id in shown]
 
 
-def _grid(rows: Sequence[dict[str, Any]], options: dict[str, Any], key: str, **behaviour: Any) -> list[str]:
+def _grid(rows: Sequence[dict[str, Any]], options: dict[str, Any], key: str, **behaviour: Any) -> Any:
     # The server sorts and filters: the grid holds one page, and sorting that alone would mislead.
     defaults = {"sortable": False, "filter": False, "resizable": True, "cellDataType": False}
-    reply = AgGrid(
+    return AgGrid(
         pd.DataFrame(rows),
         {**options, "defaultColDef": defaults, "getRowId": _ROW_ID, "tooltipShowDelay": 400},
         height=min(60 + 29 * max(len(rows), 4), 440),
@@ -68,7 +99,6 @@ def _grid(rows: Sequence[dict[str, Any]], options: dict[str, Any], key: str, **b
         key=key,
         **behaviour,
     )
-    return list(reply.get("ids") or [])
 
 
 def page_offset(total: int) -> int:

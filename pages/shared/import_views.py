@@ -26,7 +26,7 @@ def summary(found: Summary) -> None:
     with counts:
         plain_table([(name.capitalize(), *rest) for name, *rest in found.counts()], ["", "Added", "Changed", "Removed"])
     for warning in found.warnings:
-        messages.show(warning, "warning")
+        messages.show(messages.on_screen(warning), "warning")
 
 
 def verdict_upload(dataset: Dataset) -> None:

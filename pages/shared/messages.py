@@ -22,9 +22,13 @@ _ON_SCREEN = {
 }
 
 
-def show(text: str, tone: Literal["note", "success", "warning", "error"] = "note") -> None:
+def on_screen(advice: str) -> str:
     for flag, control in _ON_SCREEN.items():
-        text = text.replace(flag, control)
+        advice = advice.replace(flag, control)
+    return advice
+
+
+def show(text: str, tone: Literal["note", "success", "warning", "error"] = "note") -> None:
     role = "alert" if tone == "error" else "status"
     st.html(f'<div class="regrade-message {tone}" role="{role}">{escape(text)}</div>')
 
@@ -34,7 +38,7 @@ def errors_shown() -> Iterator[None]:
     try:
         yield
     except RegradeError as error:
-        show(str(error), "error")
+        show(str(error).removesuffix(error.cure) + on_screen(error.cure), "error")
 
 
 @contextmanager

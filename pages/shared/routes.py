@@ -15,6 +15,7 @@ from audit.errors import RegradeError, UnavailableError
 from audit.workflows import cards, desk, judging
 from audit.workflows import review as reviewing
 from audit.workflows.database import Dataset
+from audit.workflows.dealing import Filter
 from audit.workflows.judging import Number, Operation
 from pages.shared import passes
 from pages.shared.browser import STATIC, base_path
@@ -26,18 +27,23 @@ class _Place(BaseModel):
 
 
 class _Open(_Place):
-    filter: desk.Filter
+    filter: Filter
 
 
 class _More(BaseModel):
-    filter: desk.Filter
+    filter: Filter
     beyond: Number
     backwards: bool = False
 
 
+class _Deal(BaseModel):
+    filter: Filter
+    seen: list[Number]
+
+
 class _Save(BaseModel):
     operations: list[Operation] = Field(max_length=limits.OPERATIONS)
-    filter: desk.Filter | None = None
+    filter: Filter | None = None
     review: reviewing.Filter | None = None
     watching: list[Number] = Field(default=[], max_length=limits.OPERATIONS)
 
@@ -68,12 +74,18 @@ def _more(dataset: Dataset, person: str, body: _More) -> Any:
     return desk.more_sheets(dataset, person, body.filter, body.beyond, body.backwards)
 
 
+def _deal(dataset: Dataset, person: str, body: _Deal) -> Any:
+    return desk.deal_sheets(dataset, person, body.filter, body.seen)
+
+
 def _save(dataset: Dataset, person: str, body: _Save) -> Any:
     receipt = vars(judging.save(dataset, person, body.operations))
     touched = {operation.query for operation in body.operations} | set(body.watching)
     if body.review:
         return receipt | reviewing.standings(dataset, person, body.review, touched)
-    return receipt | desk.standings(dataset, person, body.filter, touched) if body.filter else receipt
+    if body.filter:
+        return receipt | desk.standings(dataset, person, body.filter, touched, idle=not body.operations)
+    return receipt
 
 
 def _open_review(dataset: Dataset, person: str, body: _OpenReview) -> Any:
@@ -133,6 +145,7 @@ def all_routes() -> list[BaseRoute]:
     routes = [
         _route("open", _Open, _open),
         _route("more", _More, _more),
+        _route("deal", _Deal, _deal),
         _route("save", _Save, _save),
         _route("review/open", _OpenReview, _open_review),
         _route("review/more", _MoreAnswers, _more_answers),

@@ -1,5 +1,6 @@
 """Scores as tiles and as a table, with plain words first and the metric's meaning on hover."""
 
+from collections.abc import Mapping
 from html import escape
 
 import streamlit as st
@@ -12,17 +13,20 @@ def metric_name(family: str, k: int) -> str:
     return family if family in WHOLE_RANKING else f"{family}@{k}"
 
 
-def tiles(scores: BeforeAfter, k: int) -> None:
+def tiles(scores: BeforeAfter, ceilings: Mapping[str, float], k: int) -> None:
     families = "hit_rate", "ndcg", "recall", "judged"
     for column, family in zip(st.columns(len(families)), families, strict=True):
         name, meaning = metric_name(family, k), MEANINGS[family]
         spec = ".3f" if family == "ndcg" else ".1%"
         now, before = scores.current[name], scores.original[name] if scores.original else None
         moved = now is not None and before is not None and abs(now - before) > 1e-9
+        ceiling = ceilings.get(name, 0)
+        still_open = f"up to {ceiling:{spec}} once all are graded" if now is not None and ceiling > now + 1e-9 else None
         column.metric(
             f"{meaning.title} (top {k})",
             "–" if now is None else f"{now:{spec}}",
             None if before is None else f"was {before:{spec}}" if moved else "as with the original labels",
+            delta_description=still_open,
             delta_color="off",
             delta_arrow="off",
             help=f"`{name}`: {meaning.explanation}",

@@ -56,6 +56,17 @@ def write_files(folder, queries, depth, seed):
     return paths
 
 
+def write_second_run(first, seed):
+    """The same chunks in another order, with a verdict and a score from an evaluator."""
+    rng, path = np.random.default_rng(seed), first.with_name("second.jsonl")
+    with first.open() as source, path.open("w") as file:
+        for record in map(json.loads, source):
+            shuffled = rng.permutation([chunk["chunk_id"] for chunk in record["retrieved"]]).tolist()
+            said = {"passed": bool(rng.random() < 0.6), "scores": {"faithfulness": round(rng.random(), 2)}}
+            file.write(json.dumps(record | said | {"retrieved": shuffled, "context_size": 5}) + "\n")
+    return path
+
+
 def timed(work):
     start = time.perf_counter()
     work()

@@ -12,7 +12,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 from tabulate import tabulate
 
-from tests.benchmarks.data import machine, timed, write_files
+from tests.benchmarks.data import machine, timed, write_files, write_second_run
 from tests.browser.driving import REGRADE, Server, launch, new_page
 from tests.support import ROOT
 
@@ -44,13 +44,20 @@ addEventListener('keydown', (event) => window.onGradeKey?.(event.timeStamp), tru
 """
 LANDMARKS = {
     "Review": ".desk[data-phase=grading] .response",
-    "Metrics": "text=Queries listed",
+    "Failures": "text=Click a bar to filter",
+    "Compare": "text=Click one to see both rankings",
+    "Metrics": "text=Click one to open it in Grade",
     "History": "text=Entries:",
     "Import": "text=Into the dataset",
     "Export": "button:has-text('Download'), button:has-text('Prepare')",
     "Settings": "text=Grading guideline",
-    "Start": "text=What next",
+    "Overview": "text=Graded pairs:",
     "Grade": ".desk[data-phase=grading] .guide",
+}
+TABS = {
+    "Causes and fixes": "How bad the hallucinations are",
+    "What changed": "Over the course of the audit",
+    "Golden set": "Health of the golden set",
 }
 
 
@@ -84,6 +91,19 @@ def grading(page, keys, gap, rng, choices="012"):
     return page.evaluate("times")
 
 
+def tab_visits(page, name, landmark):
+    def visit(tab, text):
+        page.get_by_role("radio", name=tab).click()
+        page.get_by_text(text).wait_for()
+        page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
+
+    times = []
+    for _ in range(4):
+        times.append(timed(lambda: visit(name, landmark)))
+        visit("Categories", "Failures by group")
+    return f"{times[0]:.2f} / {np.median(times[1:]):.2f} s"
+
+
 def in_browser(browser, database, keys, rng):
     found = {}
     with Server(database) as server:
@@ -105,7 +125,7 @@ def in_browser(browser, database, keys, rng):
             page.keyboard.press("Enter")
         search.value.finished()
         calls = page.evaluate("performance.getEntriesByType('resource').map(call => [call.name, call.duration])")
-        for route in ("open", "more", "save", "search"):
+        for route in ("open", "deal", "save", "search"):
             found[f"HTTP /desk/{route} (p50 / p95)"] = spread([ms for url, ms in calls if url.endswith(f"/{route}")])
 
         def visit(name):
@@ -117,6 +137,9 @@ def in_browser(browser, database, keys, rng):
             found[f"{name} page, first / later visits"] = (
                 f"{visits[0][name]:.2f} / {np.median([v[name] for v in visits[1:]]):.2f} s"
             )
+        visit("Failures")
+        for name, listed in TABS.items():
+            found[f"Failures: {name}, first / later visits"] = tab_visits(page, name, listed)
         page.goto(f"{server.url}/review?tab=all")
         page.wait_for_selector(LANDMARKS["Review"])
         page.wait_for_load_state("networkidle")
@@ -133,17 +156,25 @@ def in_browser(browser, database, keys, rng):
 def measure(browser, queries, keys, seed):
     with tempfile.TemporaryDirectory() as folder:
         database, qrels = f"{folder}/bench.db", f"{folder}/all.qrels"
-        found = {"regrade import": command(database, "import", *write_files(folder, queries, 10, seed))}
+        files, run = write_files(folder, queries, 10, seed), ("--run", "run")
+        found = {"regrade import": command(database, "import", *files)}
         found["regrade metrics, checking every answer"] = command(database, "metrics")
+        command(database, "import", write_second_run(files[-1], seed))
+        command(database, "metrics", "--run", "second")
         found |= in_browser(browser, database, keys, random.Random(seed))
         found["regrade status"] = command(database, "status")
-        found["regrade metrics"] = command(database, "metrics")
-        found["regrade metrics --retrieval-only"] = command(database, "metrics", "--retrieval-only")
-        found["regrade answers"] = command(database, "answers", "--json")
+        found["regrade metrics"] = command(database, "metrics", *run)
+        found["regrade metrics --retrieval-only"] = command(database, "metrics", *run, "--retrieval-only")
+        found["regrade answers"] = command(database, "answers", *run, "--json")
+        found["regrade taxonomy"] = command(database, "taxonomy", *run, "--json")
+        found["regrade queue"] = command(database, "queue")
+        found["regrade sample"] = command(database, "sample")
+        found["regrade compare"] = command(database, "compare", "run", "second")
+        found["regrade report"] = command(database, "report", "-o", "-")
         found["regrade export, records"] = command(database, "export")
         found["regrade export, qrels"] = command(database, "export", "-o", qrels)
         found["regrade label, every pair"] = command(database, "label", qrels, "--annotator", "file")
-        found["regrade metrics --retrieval-only after that"] = command(database, "metrics", "--retrieval-only")
+        found["regrade metrics --retrieval-only after that"] = command(database, "metrics", *run, "--retrieval-only")
     return found
 
 

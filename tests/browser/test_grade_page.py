@@ -29,7 +29,7 @@ def _golden_set(dataset):
 
 
 def test_the_name_is_asked_once(visit, dataset):
-    page = visit("grade", name=None)
+    page = visit("grade", name=None, show="all")
     page.get_by_label("Your name").fill("Zoë; 2*3*4")
     press(page, "Enter")
     ready(page).reload()
@@ -40,7 +40,7 @@ def test_the_name_is_asked_once(visit, dataset):
 
 def test_what_a_grader_sees_and_what_is_one_key_away(visit, dataset):
     dataset.change_settings({"show_metadata": "page"})
-    page = ready(visit("grade"))
+    page = ready(visit("grade", show="all"))
     desk, table = page.locator(".desk"), card(page, "table")
     expect(desk).to_contain_text("They were 1,200.")
     expect(card(page, "gold")).to_contain_text("The text of chunk gold.")
@@ -57,7 +57,7 @@ def test_what_a_grader_sees_and_what_is_one_key_away(visit, dataset):
 
 
 def test_a_chunk_with_no_text_cannot_be_graded(visit, dataset):
-    page = ready(visit("grade"))
+    page = ready(visit("grade", show="all"))
     expect(card(page, "bare")).to_contain_text("has no text")
     card(page, "bare").click()
     press(page, "2")
@@ -68,7 +68,7 @@ def test_a_chunk_with_no_text_cannot_be_graded(visit, dataset):
 
 
 def test_none_answers_spares_ones_own_grades_and_is_undone_as_one_step(visit, dataset):
-    page = ready(visit("grade"))
+    page = ready(visit("grade", show="all"))
     first = current(page)
     press(page, "1", "x")
     assert current(page)[0] == "q2"
@@ -82,7 +82,7 @@ def test_none_answers_spares_ones_own_grades_and_is_undone_as_one_step(visit, da
 
 
 def test_move_skip_unsure_note_and_help(visit, dataset):
-    page = ready(visit("grade"))
+    page = ready(visit("grade", show="all"))
     first = current(page)
     press(page, "ArrowRight", "ArrowLeft", "j", "k", "s")
     second = current(page)
@@ -118,7 +118,7 @@ def test_the_mouse_does_it_too_and_a_double_click_grades_once(visit, dataset):
 
 
 def test_held_keys_shortcuts_and_keys_in_a_filter_grade_nothing(visit, dataset):
-    page = ready(visit("grade"))
+    page = ready(visit("grade", show="all"))
     first = current(page)
     for _ in range(3):
         page.keyboard.down("1")
@@ -132,7 +132,7 @@ def test_held_keys_shortcuts_and_keys_in_a_filter_grade_nothing(visit, dataset):
 
 
 def test_the_digit_row_of_an_azerty_keyboard(visit, dataset):
-    page = ready(visit("grade"))
+    page = ready(visit("grade", show="all"))
     page.evaluate("dispatchEvent(new KeyboardEvent('keydown', {key: 'é', code: 'Digit2'}))")
     saved(page)
     assert [grade for *_, grade in logged(dataset)] == ["2"]
@@ -151,7 +151,7 @@ def test_a_chunk_scrolled_out_of_view_is_not_graded_unseen(visit, dataset):
 
 
 def test_scores_move_with_ones_own_grades_and_with_others(visit, dataset):
-    page = ready(visit("grade"))
+    page = ready(visit("grade", show="all"))
     overall = page.locator(".dataset [data-score=hit_rate]")
     expect(overall).to_have_text("33.3%")
     card(page, "table").get_by_role("button", name="Highly relevant").click()
@@ -162,7 +162,7 @@ def test_scores_move_with_ones_own_grades_and_with_others(visit, dataset):
 
 
 def test_marks_edits_and_the_guideline(visit, dataset):
-    page = ready(visit("grade"))
+    page = ready(visit("grade", show="all"))
     press(page, "e")
     page.get_by_label("Reference answer").fill("Nobody knows.")
     page.get_by_role("dialog").get_by_label("Type").fill("troubleshooting")
@@ -183,7 +183,7 @@ def test_marks_edits_and_the_guideline(visit, dataset):
 
 
 def test_search_finds_a_chunk_that_no_run_retrieved_and_it_can_be_graded(visit, dataset):
-    page = ready(visit("grade"))
+    page = ready(visit("grade", show="all"))
     press(page, "/")
     page.keyboard.type("record turnover")
     press(page, "Enter")
@@ -197,7 +197,7 @@ def test_search_finds_a_chunk_that_no_run_retrieved_and_it_can_be_graded(visit, 
 
 
 def test_filters_narrow_the_list_and_leave_the_keys_working(visit, dataset):
-    page = ready(visit("grade"))
+    page = ready(visit("grade", show="all"))
     choose(page, "Show", "Failures")
     expect(page.locator(".place")).to_have_text("Query 1 of 2")
     press(page, "ArrowRight")
@@ -214,7 +214,7 @@ def test_filters_narrow_the_list_and_leave_the_keys_working(visit, dataset):
 
 
 def test_work_resumes_after_a_visit_elsewhere_and_in_another_browser(visit, dataset):
-    page = ready(visit("grade"))
+    page = ready(visit("grade", show="all"))
     press(page, "x", "0")
     place = current(page)
     saved(page)
@@ -222,12 +222,12 @@ def test_work_resumes_after_a_visit_elsewhere_and_in_another_browser(visit, data
     expect(page.get_by_role("tab", name="Imports")).to_be_visible()
     press(page, "2")
     page.get_by_role("link", name="Grade").click()
-    assert current(ready(page)) == place == current(ready(visit("grade")))
+    assert current(ready(page)) == place == current(ready(visit("grade", show="all")))
     assert len(logged(dataset)) == 4
 
 
 def test_a_second_tab_neither_overwrites_nor_hides_the_first_ones_grades(visit, dataset):
-    one, two = ready(visit("grade")), ready(visit("grade"))
+    one, two = ready(visit("grade", show="all")), ready(visit("grade", show="all"))
     two.route("**/desk/save", lambda route: route.abort())
     graded = current(one)
     press(one, "2")
@@ -256,7 +256,7 @@ def test_coming_back_shows_what_changed_meanwhile_and_no_dialog_holds_the_keys(v
 
 
 def test_an_import_reaches_an_open_page(visit, dataset):
-    page = ready(visit("grade"))
+    page = ready(visit("grade", show="all"))
     load(dataset, corpus=[{"chunk_id": "bare", "text": "Now it has one."}])
     expect(card(page, "bare")).to_contain_text("Now it has one.")
 

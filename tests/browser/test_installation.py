@@ -58,5 +58,5 @@ def test_it_installs_as_one_folder_and_runs_the_demo(source, tmp_path, open_page
             assert b"export const mount" in script.read()
         with pytest.raises(HTTPError, match="400"):
             get(server.url, {"Host": "rebound.example"})
-        expect(ready(open_page(server, "grade")).locator(".place")).to_have_text("Query 1 of 548")
+        expect(ready(open_page(server, "grade?show=all")).locator(".place")).to_have_text("Query 1 of 548")
     assert json.loads(run(scripts / "regrade", "status", "--db", "demo.db", "--json"))["queries"] == 548

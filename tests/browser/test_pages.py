@@ -27,8 +27,10 @@ def tile(page, title):
 @pytest.mark.parametrize(
     ("path", "landmark"),
     [
-        ("", "What next"),
-        ("grade", "About 007?"),
+        ("", "What is left"),
+        ("grade", "About 1e5?"),
+        ("failures", "Tests by category"),
+        ("compare", "two runs"),
         ("review", "No run has answers yet"),
         ("metrics", "Every metric"),
         ("history", "Nobody has judged"),
@@ -52,15 +54,16 @@ def test_a_deep_link_on_a_cold_server(open_page, tmp_path, path, landmark):
 def test_an_empty_database_says_what_to_do_and_offers_the_demo(open_page, tmp_path):
     with Server(tmp_path / "empty.db") as server:
         page = open_page(server, "import")
-        for name in ("Grade", "Review", "Metrics", "History", "Export", "Settings"):
+        for name in ("Grade", "Review", "Failures", "Metrics", "Compare", "History", "Export", "Settings"):
             page.get_by_role("link", name=name).click()
             expect(page.get_by_role("heading", name=name)).to_be_visible()
             expect(page.get_by_text("There is nothing here yet")).to_be_visible()
         page.get_by_role("link", name="Get started").click()
         page.get_by_role("button", name="Try the demo").click()
         expect(page.get_by_text("synthetic and model-labelled")).to_be_visible()
-        page.get_by_role("link", name="Grade the failing queries").click()
-        expect(page.locator(".place")).to_have_text("Query 1 of 206")
+        expect(page.get_by_text("84 of them are probably the labels' fault")).to_be_visible()
+        page.get_by_role("button", name="Grade the chunks that matter most").click()
+        expect(page.locator(".card").first).to_contain_text("Can decide")
 
 
 def test_metrics_follow_other_peoples_labels_without_a_reload(visit, dataset):
@@ -132,7 +135,7 @@ def test_an_upload_is_previewed_then_imported_and_a_bad_one_explained(visit, dat
     expect(page.get_by_text(f"Imported into the dataset {dataset.name}.")).to_be_visible()
     assert (status.holdings(dataset).runs, grades(dataset)["007", "B"]) == (["run"], 1)
     page.get_by_role("link", name="Start grading").click()
-    expect(page.get_by_text("About 007?")).to_be_visible()
+    expect(page.get_by_text("About 1e5?")).to_be_visible()
 
 
 def test_a_download_holds_more_rows_than_a_page_of_the_grid(visit, dataset):
@@ -166,9 +169,10 @@ def test_users_text_is_shown_as_typed_everywhere_and_fetches_nothing(open_page, 
 
     page = open_page(server, "", name=quote(text))
     choose(page, "Dataset", text)
-    expect(page.get_by_role("cell", name=text)).to_be_visible()
+    expect(page.get_by_role("combobox", name="Run")).to_have_value(f"Run: {text}")
     expect(page.get_by_test_id("stText")).to_have_text(text)
     page.get_by_role("link", name="Grade", exact=True).click()
+    choose(page, "Show", "All queries")
     press(ready(page), "r")
     for part in (".wording h2", ".guideline", ".card td >> nth=0", ".about b"):
         expect(page.locator(part)).to_have_text(text)
@@ -176,6 +180,9 @@ def test_users_text_is_shown_as_typed_everywhere_and_fetches_nothing(open_page, 
     page.get_by_role("link", name="Review", exact=True).click()
     page.get_by_text("All answers").click()
     expect(page.locator(".response")).to_have_text(text)
+    page.get_by_role("link", name="Failures").click()
+    choose(page, "Category", "Pass")
+    expect(grid(page).locator('.ag-row [col-id="query"]')).to_have_text(text)
     page.get_by_role("link", name="Metrics").click()
     choose(page, "Group by", text)
     expect(grid(page).locator('.ag-row [col-id="query"]')).to_have_text(text)

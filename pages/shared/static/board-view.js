@@ -66,6 +66,20 @@ export function datasetScores(board) {
     runs.length === 1 && h("div.line", {}, h("span", {}, "Failing queries"), h("b", {}, number(runs[0].failures))),
     h("progress", { value: graded, max: Math.max(retrieved, 1), "aria-label": "Chunks graded" }),
     h("p.quiet", {}, `${number(graded)} of ${number(retrieved)} top-${depth} chunks have a grade`),
+    board.outlook && h("p.quiet", {}, board.outlook),
+  ];
+}
+
+export function sampleProgress({ graded, drawn }) {
+  return [
+    h("h2", {}, "Blind sample"),
+    h(
+      "p.quiet",
+      {},
+      "These queries were drawn at random. Ranks, old grades and scores stay hidden. Grade every chunk.",
+    ),
+    h("progress", { value: graded, max: Math.max(drawn, 1), "aria-label": "Queries graded" }),
+    h("p.quiet", {}, `${number(graded)} of ${number(drawn)} queries are graded`),
   ];
 }
 

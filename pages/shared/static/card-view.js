@@ -4,6 +4,13 @@ import { button, fill, h } from "./dom.js";
 const UNSPACED = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]/;
 const FENCED_CODE = /^```[\w+-]*\n([^]*?)\n```$/m;
 const FIGURE = /^[-−–(]?[$€£¥]?\s?\(?[\d.,\s]+%?\)?%?$/;
+const STAKES = {
+  doubtful_gold: "Can decide a test",
+  near_duplicate: "A near copy of it has another grade",
+  unlabelled: "The query has no labels yet",
+  pool: "Evens out the runs",
+  changed: "Only one of the two runs has it",
+};
 
 // Finds the query's words, with their endings: "audits" marks "audited".
 export function termPattern(terms) {
@@ -53,9 +60,16 @@ function body(card, { pattern, raw }) {
   );
 }
 
+// Why a chunk is in the queue, in words that do not hint at its grade. The evidence shows with the ranks.
+function stake({ kind, clears }) {
+  if (kind === "may_clear") return clears.length > 1 ? `Can decide ${clears.length} tests` : "Can decide a test";
+  return STAKES[kind];
+}
+
 function revealed(card, grades) {
   const named = (value) => (value === "unsure" ? "unsure" : `${value}, ${grades[value].toLowerCase()}`);
   return [
+    card.queued?.reason ?? [],
     card.ranks.length ? card.ranks.map(([run, rank]) => `Rank ${rank} in ${run}`) : "Not retrieved",
     card.original == null ? "No original label" : `Original label: ${named(card.original)}`,
     card.others.map(([name, value]) => `${name}: ${named(value)}`),
@@ -100,6 +114,7 @@ export function cardView(card, place, count, look) {
       "div.chips",
       {},
       flags.map((flag) => flag && h("span.chip.flag", {}, flag)),
+      card.queued && stake(card.queued) && h("span.chip.stake", {}, stake(card.queued)),
       look.reveal && revealed(card, look.grades),
     ),
     h("div.body", {}, body(card, look)),

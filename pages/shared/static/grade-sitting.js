@@ -2,7 +2,7 @@
 import { call } from "./api.js";
 import { Sitting } from "./sitting.js";
 
-const needsGrade = (card) => card.text != null && card.mine == null;
+const ungraded = (card) => card.text != null && card.mine == null;
 
 export class GradeSitting extends Sitting {
   search = null; // { text, terms, cards } while search results stand in for the sheet's chunks
@@ -20,12 +20,38 @@ export class GradeSitting extends Sitting {
     return { filter: this.filter, watching: this.sheet ? [this.sheet.no] : [] };
   }
 
-  keysLeft(sheet) {
-    return sheet.mark === "ok" ? sheet.cards.filter(needsGrade).length : 0;
+  get blind() {
+    return this.filter.show === "sample";
+  }
+
+  // A queued chunk is passed over once other chunks have cleared every failure that it could.
+  needsGrade(card, cards = this.cards) {
+    if (!ungraded(card) || card.settled) return false;
+    const clears = (other, run) => other.queued?.clears.includes(run) && other.mine >= this.board.min_grade;
+    const cleared = (run) => cards.some((other) => clears(other, run));
+    return !(card.queued?.kind === "may_clear" && card.queued.clears.every(cleared));
+  }
+
+  keysLeft({ mark, cards }) {
+    return mark === "ok" ? cards.filter((card) => this.needsGrade(card, cards)).length : 0;
+  }
+
+  fewestKeys(sheet) {
+    const mayEndAtOnce = sheet.cards.some((card) => card.queued?.kind === "may_clear");
+    return Math.min(this.keysLeft(sheet), mayEndAtOnce ? 1 : Infinity);
+  }
+
+  record(sheet, changes) {
+    const { blind } = this;
+    super.record(
+      sheet,
+      changes.map((change) => (blind ? { ...change, blind } : change)),
+    );
   }
 
   // What an operation changes on screen. Returns the value that it replaces.
-  apply(sheet, { kind, chunk, value, subject }) {
+  apply(sheet, { kind, chunk, value, subject, blind }) {
+    if (this.blind && kind === "grade" && !blind) return null;
     const found = sheet === this.sheet && this.search?.cards.find((card) => card.no === chunk);
     if (found && !sheet.cards.includes(found)) sheet.cards.push(found);
     const holder = chunk == null ? sheet : sheet.cards.find((card) => card.no === chunk);
@@ -48,7 +74,14 @@ export class GradeSitting extends Sitting {
     const { cards } = this.sheet;
     const wanted = cards.findIndex((card) => card.no === chunk);
     this.search = null;
-    this.point(wanted >= 0 ? wanted : Math.max(cards.findIndex(needsGrade), 0));
+    this.point(
+      wanted >= 0
+        ? wanted
+        : Math.max(
+            cards.findIndex((card) => this.needsGrade(card, cards)),
+            0,
+          ),
+    );
   }
 
   get cards() {
@@ -77,7 +110,7 @@ export class GradeSitting extends Sitting {
   }
 
   skip() {
-    const next = this.cards.findIndex((card, index) => index > this.cursor && needsGrade(card));
+    const next = this.cards.findIndex((card, index) => index > this.cursor && this.needsGrade(card));
     if (next >= 0) this.point(next);
     else if (!this.search) this.nextQuery(true);
     else this.cursor = this.cards.length; // past the last result, where a key grades nothing
@@ -85,7 +118,7 @@ export class GradeSitting extends Sitting {
 
   noneAnswers() {
     if (this.search) return this.say("Close the search first.");
-    const rest = this.sheet.cards.filter(needsGrade);
+    const rest = this.sheet.cards.filter(ungraded);
     if (!rest.length) return this.say("No chunk here is left to grade.");
     this.record(
       this.sheet,

@@ -1,5 +1,5 @@
 // Draws the Grade page.
-import { datasetScores, guideline, queryScores } from "./board-view.js";
+import { datasetScores, guideline, queryScores, sampleProgress } from "./board-view.js";
 import { cardView, termPattern, updateCard } from "./card-view.js";
 import { button, h, number } from "./dom.js";
 import { View } from "./view.js";
@@ -8,6 +8,10 @@ const FRESH_MS = 600;
 const PREPARE_MS = 45; // after the frame that shows this query
 const MARKS = { unanswerable: "Marked as not in the corpus", bad_question: "Marked as a bad question" };
 const NOTHING_LISTED = {
+  queue: "No grade is likely to change a result. Choose Blind sample above to check the scores, or All queries to look through them.",
+  pool: "Every run's top chunks have a grade.",
+  changed: "Every chunk that only one of the two runs has in its top has a grade.",
+  sample: "The whole sample has been graded. Its estimate is on the Overview.",
   all: "There are no queries here. Choose another type, or import some.",
   failures: "No query fails under this filter.",
   unjudged: "Every retrieved chunk under this filter has a grade.",
@@ -37,11 +41,16 @@ export class GradeView extends View {
       classList.add("fresh");
       setTimeout(() => classList.remove("fresh"), FRESH_MS);
     }
-    this.part("tools", [reveal, raw, Boolean(sheet), Boolean(search)], () => sheet && this.tools(search));
+    this.part(
+      "tools",
+      [reveal, raw, Boolean(sheet), Boolean(search), sitting.blind],
+      () => sheet && this.tools(sitting),
+    );
     this.drawCards(sitting, sheet);
     if (!board) return;
     this.part("this-query", [scores, board.k], () => queryScores(sheet, board));
-    this.part("dataset", [board.runs, board.graded, board.retrieved, board.depth, board.k], () => datasetScores(board));
+    const { revision, ...standing } = board;
+    this.part("dataset", standing, () => (board.sample ? sampleProgress(board.sample) : datasetScores(board)));
     this.part("guide", board.guideline, () => guideline(board));
   }
 
@@ -132,7 +141,7 @@ export class GradeView extends View {
     );
   }
 
-  tools(search) {
+  tools({ search, blind }) {
     const pressed = (on) => ({ "aria-pressed": String(on) });
     return [
       search
@@ -140,9 +149,9 @@ export class GradeView extends View {
         : button("none", "None of these answers it", "X"),
       button("skip", "Skip", "S"),
       button("undo", "Undo", "Z"),
-      button("search", "Search", "/"),
+      !blind && button("search", "Search", "/"),
       h("span.gap"),
-      button("reveal", "Ranks, old grades, answer", "R", pressed(this.look.reveal)),
+      !blind && button("reveal", "Ranks, old grades, answer", "R", pressed(this.look.reveal)),
       button("raw", "Raw text", "T", pressed(this.look.raw)),
       button("help", "Keys", "?"),
     ];

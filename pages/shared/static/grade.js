@@ -19,7 +19,11 @@ const KEYS = [
   { keys: ["ArrowLeft", "h"], action: "previous", help: "Previous query", repeats: true },
   { keys: ["PageDown", " "], action: "scrollDown", help: "Read on in a long chunk", repeats: true },
   { keys: ["PageUp"], action: "scrollUp", help: "Read back", repeats: true },
-  { keys: ["r"], action: "reveal", help: "Show or hide ranks, earlier grades and the run's answer" },
+  {
+    keys: ["r"],
+    action: "reveal",
+    help: "Show or hide ranks, earlier grades, the run's answer and the queue's reasons",
+  },
   { keys: ["t"], action: "raw", help: "Tables and code as raw text" },
   { keys: ["/", "f"], action: "search", help: "Search all chunks for one that was not retrieved" },
   { keys: ["Escape"], action: "closeSearch", help: "Leave the search" },
@@ -39,18 +43,19 @@ class GradeDesk extends Desk {
 
   actions() {
     const { sitting, view } = this;
+    const unlessBlind = (action) => (sitting.blind ? () => sitting.say("Not in the blind sample.") : action);
     return {
       unsure: () => sitting.grade("unsure"),
       skip: () => sitting.skip(),
       none: () => sitting.noneAnswers(),
-      reveal: () => (view.look.reveal = !view.look.reveal),
+      reveal: unlessBlind(() => (view.look.reveal = !view.look.reveal)),
       unanswerable: () => sitting.mark("unanswerable"),
       bad: () => sitting.mark("bad_question"),
       confirm: () => sitting.mark(sitting.sheet.mark, true),
       clear: () => sitting.mark("ok"),
       note: () => dialogs.note(view.root, sitting),
       edit: () => dialogs.edit(view.root, sitting, this.data.types),
-      search: () => dialogs.search(view.root, sitting),
+      search: unlessBlind(() => dialogs.search(view.root, sitting)),
       closeSearch: () => sitting.show(sitting.sheet),
     };
   }

@@ -21,7 +21,7 @@ export class Outbox {
   constructor(token) {
     this.token = token;
     this.problem = null;
-    this.listener = null; // { context(), replied(reply), changed() }
+    this.listener = null; // { context(), replied(reply, context), changed() }
     this.sending = false;
     this.fragile = false; // the browser would not store something, so closing the tab would lose it
     // A key for each operation, so that two tabs never overwrite each other's.
@@ -67,9 +67,10 @@ export class Outbox {
   async sendBatch() {
     const batch = this.pending.slice(0, BATCH);
     const asker = this.listener;
+    const context = asker?.context();
     let reply;
     try {
-      reply = await call(this.token, "save", { operations: batch, ...asker?.context() });
+      reply = await call(this.token, "save", { operations: batch, ...context });
     } catch (refusal) {
       this.problem = refusal.message;
       this.listener?.changed();
@@ -84,7 +85,7 @@ export class Outbox {
     } catch {
       // Storage is switched off, so nothing was stored.
     }
-    asker?.replied(reply);
+    asker?.replied(reply, context);
     this.listener?.changed();
     return true;
   }

@@ -2,16 +2,20 @@
 import { call, pause } from "./api.js";
 
 const KEYS_AHEAD = 250; // at full speed, enough to outlast a restart of the server
+const DEAL_AGAIN_AFTER = 5; // queries
 const PAGE = 20;
 const MOST_AHEAD = 200;
 const MOST_BEHIND = 100;
 const RETRY_MS = 400;
 
 export class Pile {
-  // The owner has: outbox, filter, routes, keysLeft(sheet), apply(sheet, operation), loaded(board), failed(message).
+  // The owner has: outbox, filter, routes, fewestKeys(sheet), apply(sheet, operation), loaded(board), failed(message).
   constructor(owner) {
     Object.assign(this, { owner, outbox: owner.outbox, filter: owner.filter });
     this.order = null; // the whole list, where the server's order could change during the sitting
+    this.seen = null; // where the server deals the list out, the queries that it has dealt
+    this.visited = new Set();
+    this.dealtAt = 0; // how many had been visited when the best were last asked for
     this.sheets = [];
     this.first = 0; // the place of sheets[0] among all that pass the filter
     this.total = 0;
@@ -57,17 +61,43 @@ export class Pile {
         total: page.total,
         more: page.more,
         order: page.order,
+        seen: page.dealt && page.sheets.map(({ no }) => no),
       });
     return page;
   }
 
   // Going back is tried once: while the server is away, the sheets ahead must stay within reach.
   async beyond(sheet, backwards) {
+    if (this.seen) return backwards ? null : this.deal();
     if (!this.order) return this.fetch("more", { beyond: sheet.no, backwards }, !backwards);
     const at = this.order.indexOf(sheet.no);
     const numbers = backwards ? this.order.slice(Math.max(at - PAGE, 0), at) : this.order.slice(at + 1, at + 1 + PAGE);
     const page = await this.fetch("more", { numbers }, !backwards);
     return page && { ...page, more: page.sheets.length > 0 && at + 1 + PAGE < this.order.length };
+  }
+
+  async deal() {
+    const page = await this.fetch("deal", { seen: this.seen });
+    if (!page) return null;
+    this.total = this.seen.length + page.total;
+    this.seen.push(...page.sheets.map(({ no }) => no));
+    return page;
+  }
+
+  // The queue learns from each grade. So its best now go before the sheets that were fetched long ago as a reserve.
+  async dealAgain() {
+    this.dealtAt = this.visited.size;
+    const reserveFrom = () => this.sheets.findLastIndex(({ no }) => this.visited.has(no)) + 2;
+    const reserve = new Set(this.sheets.slice(reserveFrom()).map(({ no }) => no));
+    const page =
+      reserve.size && (await this.fetch("deal", { seen: this.seen.filter((no) => !reserve.has(no)) }, false));
+    if (!page) return;
+    const others = (sheets) => (sheet) => !sheets.some(({ no }) => no === sheet.no);
+    const fixed = this.sheets.slice(0, reserveFrom());
+    const best = page.sheets.filter(others(fixed));
+    this.sheets = [...fixed, ...best, ...this.sheets.slice(fixed.length).filter(others(best))];
+    this.seen = [...new Set([...this.seen, ...best.map(({ no }) => no)])];
+    this.owner.loaded(page.board);
   }
 
   // Which of how many.
@@ -92,10 +122,12 @@ export class Pile {
 
   async fillAhead(current) {
     this.current = current;
+    this.visited.add(current.no);
     const behind = this.sheets.indexOf(current) - MOST_BEHIND;
     if (behind > 0) this.first += this.sheets.splice(0, behind).length;
     if (this.filling) return;
     this.filling = true;
+    if (this.seen && this.visited.size >= this.dealtAt + DEAL_AGAIN_AFTER) await this.dealAgain();
     while (this.more && this.runsLow()) {
       const page = await this.beyond(this.sheets.at(-1), false);
       if (!page) break;
@@ -109,7 +141,7 @@ export class Pile {
   runsLow() {
     const ahead = this.after(this.current);
     const sum = (count) => ahead.reduce((total, sheet) => total + count(sheet), 0);
-    const keys = sum((sheet) => this.owner.keysLeft(sheet));
+    const keys = sum((sheet) => this.owner.fewestKeys(sheet));
     return ahead.length < MOST_AHEAD && keys < KEYS_AHEAD && sum(({ cards }) => cards.length) < 20 * KEYS_AHEAD;
   }
 }

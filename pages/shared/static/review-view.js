@@ -6,6 +6,7 @@ import { View } from "./view.js";
 
 export const FACT_KEYS = ["3", "4", "5", "6", "7", "8", "9"];
 const NOTHING_LISTED = {
+  changed: "The checks give both runs' answers the same outcomes.",
   hallucinations: "No answer of this run is flagged as a hallucination.",
   refusals: "No answer of this run is flagged as a refusal.",
   all: "This run has no answers to review.",

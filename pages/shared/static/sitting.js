@@ -28,6 +28,10 @@ export class Sitting {
     return this.keysLeft(sheet) > 0;
   }
 
+  fewestKeys(sheet) {
+    return this.keysLeft(sheet);
+  }
+
   // `resume` is a query's number, which wins over where this browser stopped. `link` is its id, which wins over both.
   async open(filter, link, chunk, resume) {
     if (this.pile) this.pile.closed = true;
@@ -65,13 +69,15 @@ export class Sitting {
   }
 
   loaded(board) {
-    if (board.revision >= this.board.revision) this.board = board;
+    if (board.revision >= this.board.revision) this.board = { ...this.board, ...board };
     if (this.phase === "waiting") this.nextQuery(true);
     this.changed();
   }
 
-  replied(reply) {
-    if (reply.board && this.board) this.board = reply.board;
+  replied(reply, context) {
+    // Scores that were asked for under another filter must not be shown, least of all beside the blind sample.
+    if (!Object.values(context).includes(this.filter)) reply = { refused: reply.refused };
+    if (reply.board && this.board) this.board = { ...this.board, ...reply.board };
     for (const sheet of this.pile?.sheets ?? []) {
       if (!reply.standings?.[sheet.no]) continue;
       this.update(sheet, reply.standings[sheet.no]);

@@ -1,0 +1,1 @@
+"""What the pages and the HTML report both show: charts and sentences."""
