@@ -16,12 +16,14 @@ def main() -> None:
         st.Page("pages/overview.py", title="Overview", default=True),
         st.Page("pages/grade.py", title="Grade"),
         st.Page("pages/review.py", title="Review"),
+        st.Page("pages/suggestions.py", title="Suggestions"),
         st.Page("pages/failures.py", title="Failures"),
         st.Page("pages/metrics.py", title="Metrics"),
         st.Page("pages/compare.py", title="Compare"),
         st.Page("pages/history.py", title="History"),
         st.Page("pages/import_files.py", title="Import", url_path="import"),
         st.Page("pages/export.py", title="Export"),
+        st.Page("pages/patch.py", title="Patch"),
         st.Page("pages/settings.py", title="Settings"),
     ]
     page = st.navigation(pages, position="top")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from audit import evidence
 from audit.records import Status
 from audit.verdicts import CHOICES, YES
 
@@ -18,6 +19,7 @@ class Kind(StrEnum):
     STATUS = "status"
     REFERENCE_ANSWER = "reference_answer"
     QUERY_TYPE = "query_type"
+    GROUPS = "groups"  # the evidence groups that a chunk is in, such as "1,2"
     TAG = "tag"  # a root cause, named in the target: yes or no
 
 
@@ -45,6 +47,7 @@ class Original(NamedTuple):
     grade: int
     revision: int = 0  # how many entries the log had when the label arrived
     extra: dict[str, Any] | None = None
+    groups: int = 0
 
 
 @dataclass(slots=True, kw_only=True)
@@ -104,7 +107,7 @@ class Pair(Ballot):
 class QueryState:
     """One query's labels, verdicts, marks, edits, tags and notes."""
 
-    __slots__ = ("_edits", "_marks", "ballots", "entries", "notes", "originals", "pairs", "tags", "void")
+    __slots__ = ("_edits", "_groups", "_marks", "ballots", "entries", "notes", "originals", "pairs", "tags", "void")
 
     def __init__(self, originals: Mapping[int, Original], entries: Iterable[Entry]) -> None:
         self.originals = originals
@@ -122,6 +125,7 @@ class QueryState:
         self.pairs = {chunk_no: Pair(original) for chunk_no, original in self.originals.items()}
         self.notes: dict[tuple[int | None, str], str] = {}
         self.ballots: dict[str, dict[tuple[str, str | None], Ballot]] = {}  # by subject, then question and target
+        self._groups = {chunk_no: label.groups for chunk_no, label in self.originals.items() if label.groups}
         self._marks: list[Entry] = []
         self._edits: dict[str, Entry] = {}
         self.tags: frozenset[str] = frozenset()
@@ -137,6 +141,8 @@ class QueryState:
             self.ballots.setdefault(entry.subject, {}).setdefault((entry.kind, entry.target), Ballot()).cast(entry)
         elif entry.kind == Kind.GRADE and entry.chunk_no is not None:
             self.pairs.setdefault(entry.chunk_no, Pair()).cast(entry)
+        elif entry.kind == Kind.GROUPS and entry.chunk_no is not None:
+            self._groups[entry.chunk_no] = evidence.parsed(entry.value or "")
         elif entry.kind == Kind.NOTE:
             self.notes[entry.chunk_no, entry.person] = entry.value or ""
         elif entry.kind == Kind.STATUS:
@@ -148,6 +154,14 @@ class QueryState:
 
     def grades(self) -> dict[int, int]:
         return {chunk_no: grade for chunk_no, pair in self.pairs.items() if (grade := pair.grade) is not None}
+
+    def groups_of(self, chunk_no: int) -> int:
+        return self._groups.get(chunk_no, 0)
+
+    def groups(self) -> dict[int, int]:
+        """Of the graded chunks. A group whose chunks are all graded 0 is still needed."""
+        grouped = ((no, bits) for no, bits in self._groups.items() if bits and no in self.pairs)
+        return {chunk_no: bits for chunk_no, bits in grouped if self.pairs[chunk_no].grade is not None}
 
     def blind_pairs(self) -> dict[int, Pair]:
         """The pairs as they would stand on blind grades alone."""

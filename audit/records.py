@@ -2,10 +2,12 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from audit import evidence
 from audit.errors import Place
 
 GRADES = {0: "Not relevant", 1: "Partly relevant", 2: "Highly relevant"}
@@ -35,6 +37,7 @@ class Label(NamedTuple):
     place: Place
     implied: bool = False  # by `relevant_chunk_ids`, so the same record's `judgments` override it
     extra: dict[str, Any] | None = None
+    groups: int | None = None  # a bit for each evidence group that it is in; None where the file does not say
 
 
 @dataclass(slots=True)
@@ -77,6 +80,28 @@ class Contents:
     records: list[Record] = field(default_factory=list)
     corpus: list[Chunk] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
+
+
+class GoldenLabel(NamedTuple):
+    chunk: Chunk
+    grade: int
+    extra: dict[str, Any] | None = None
+    original_grade: int | None = None
+    graded_by: Sequence[str] = ()
+    disputed: bool = False
+    notes: Sequence[str] = ()
+    groups: int = 0
+
+
+@dataclass(slots=True)
+class GoldenQuery:
+    record: Record
+    labels: list[GoldenLabel]
+
+    @property
+    def evidence_groups(self) -> list[list[str]]:
+        """Chunk ids. Empty where any one relevant chunk is enough."""
+        return evidence.members({str(label.chunk.chunk_id): label.groups for label in self.labels if label.groups})
 
 
 def query_type(text: str | None) -> str | None:

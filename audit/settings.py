@@ -33,6 +33,7 @@ class Settings(BaseModel):
     flag_threshold: float = Field(
         default=DEFAULT_THRESHOLD, gt=0, le=1, description="The doubt from which the checks flag a claim."
     )
+    before: str = Field(default="original", description="The labels that now is measured against: or a version.")
     target_retrieval: Share | None = Field(default=None, description="The retrieval pass rate that the team aims for.")
     target_answers: Share | None = Field(default=None, description="The answer pass rate that the team aims for.")
     target_overall: Share | None = Field(default=None, description="The overall pass rate that the team aims for.")

@@ -8,7 +8,18 @@ query's number is also its position in the metric arrays, and the log has no gap
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, DateTime, ForeignKeyConstraint, Index, LargeBinary, Table, Text, UniqueConstraint, text
+from sqlalchemy import (
+    JSON,
+    DateTime,
+    ForeignKeyConstraint,
+    Index,
+    LargeBinary,
+    Table,
+    Text,
+    UniqueConstraint,
+    false,
+    text,
+)
 from sqlmodel import Field, SQLModel
 
 # SQLite can only alter a constraint that has a name.
@@ -52,6 +63,8 @@ class Dataset(SQLModel, table=True):
     generation: int  # rises whenever queries, chunks, runs or original labels change
     revision: int  # entries in the judgment log
     created_at: datetime = Field(sa_type=_UTC)
+    # Or archived; or, only inside the transaction that deletes it, deleting, which lets its log be deleted too.
+    state: str = Field(sa_column_kwargs={"server_default": "active"})
 
 
 class Import(SQLModel, table=True):
@@ -113,6 +126,7 @@ class Run(SQLModel, table=True):
     dataset_id: int = Field(foreign_key="dataset.id")
     name: str
     created_at: datetime = Field(sa_type=_UTC)
+    archived: bool = Field(sa_column_kwargs={"server_default": false()})
 
 
 class Result(SQLModel, table=True):
@@ -158,6 +172,7 @@ class OriginalLabel(SQLModel, table=True):
     replaced_by: int | None = Field(foreign_key="import.id")
     grade: int
     extra: dict[str, Any] | None = Field(sa_type=_JSON)
+    groups: int = Field(sa_column_kwargs={"server_default": "0"})  # a bit for each evidence group that it is in
 
 
 class Judgment(SQLModel, table=True):
@@ -189,6 +204,65 @@ class Judgment(SQLModel, table=True):
     created_at: datetime = Field(sa_type=_UTC)
 
 
+class Version(SQLModel, table=True):
+    """A name for a point in the dataset's past."""
+
+    __table_args__ = (UniqueConstraint("dataset_id", "name"),)
+
+    id: int | None = Field(default=None, primary_key=True)
+    dataset_id: int = Field(foreign_key="dataset.id")
+    name: str
+    digest: str
+    revision: int  # the entries of the log that count: 0 for a version of the original labels
+    import_id: int  # the last import that counts
+    generation: int
+    queries: int
+    labels: int
+    note: str | None = Field(sa_type=Text)
+    created_at: datetime = Field(sa_type=_UTC)
+
+
+class PastQuery(SQLModel, table=True):
+    """A query as it was until an import changed it, kept for the versions frozen before."""
+
+    __tablename__ = "past_query"
+    __table_args__ = (_belongs_to("query", "query_no"),)
+
+    dataset_id: int = Field(primary_key=True)
+    query_no: int = Field(primary_key=True)
+    generation: int = Field(primary_key=True)  # the last in which it stood so
+    fields: dict[str, Any] = Field(sa_type=_JSON)
+
+
+class Suggestion(SQLModel, table=True):
+    """A machine's grade for a pair. It counts for nothing until a person accepts it, which makes a judgment."""
+
+    __table_args__ = (
+        Index(None, "dataset_id", "query_no"),
+        _belongs_to("query", "query_no"),
+        _belongs_to("chunk", "chunk_no"),
+    )
+
+    id: int | None = Field(default=None, primary_key=True)
+    dataset_id: int
+    query_no: int
+    chunk_no: int | None  # null on an orphan: a label for which no chunk was found
+    source: str  # what made it
+    kind: str
+    grade: int
+    evidence: dict[str, Any] | None = Field(sa_type=_JSON)
+    dismissed: bool
+
+
+class SavedMapping(SQLModel, table=True):
+    """How to read files of some layout."""
+
+    __tablename__ = "saved_mapping"
+
+    name: str = Field(primary_key=True)
+    mapping: dict[str, Any] = Field(sa_type=_JSON)
+
+
 def _table(model: type[SQLModel]) -> Table:
     return SQLModel.metadata.tables[str(model.__tablename__)]
 
@@ -204,3 +278,7 @@ RESULT = _table(Result)
 ANSWER_CHECK = _table(AnswerCheck)
 ORIGINAL_LABEL = _table(OriginalLabel)
 JUDGMENT = _table(Judgment)
+VERSION = _table(Version)
+PAST_QUERY = _table(PastQuery)
+SUGGESTION = _table(Suggestion)
+SAVED_MAPPING = _table(SavedMapping)

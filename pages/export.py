@@ -5,7 +5,7 @@ import streamlit as st
 from audit.formats.writers import GOLDEN_WRITERS
 from audit.reporting import report
 from audit.workflows import exporting, status
-from audit.workflows.live import Which
+from audit.workflows.states import Which
 from pages.shared import frame, messages, url
 
 FORMATS = {

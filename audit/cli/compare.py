@@ -10,7 +10,6 @@ from audit.cli.output import progress, say, show, show_json, show_table
 
 if TYPE_CHECKING:
     from audit.workflows.compare import Comparison, Difference
-    from audit.workflows.live import Which
 
 
 @click.command()
@@ -26,7 +25,7 @@ def compare(
     runs: tuple[str, ...],
     metrics: tuple[str, ...],
     k: int | None,
-    labels: "Which",
+    labels: str,
     own_queries: bool,
     per_query: bool,
     as_json: bool,

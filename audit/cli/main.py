@@ -5,7 +5,21 @@ from typing import Any
 
 import click
 
-from audit.cli import answers, compare, files, queue, reports, sample, serving, taxonomy
+from audit.cli import (
+    answers,
+    compare,
+    export,
+    importing,
+    label,
+    patch,
+    queue,
+    reports,
+    sample,
+    serving,
+    sheet,
+    suggestions,
+    taxonomy,
+)
 from audit.cli.output import say
 from audit.errors import RegradeError
 
@@ -28,9 +42,10 @@ class _Commands(click.Group):
     commands=[
         serving.demo,
         serving.serve,
-        files.import_,
+        importing.import_,
         reports.status,
-        files.label,
+        label.label,
+        sheet.sheet,
         reports.metrics,
         answers.answers,
         answers.verdicts,
@@ -40,7 +55,10 @@ class _Commands(click.Group):
         sample.sample,
         compare.compare,
         taxonomy.report,
-        files.export,
+        export.export,
+        patch.patch,
+        suggestions.suggestions,
+        suggestions.rechunk,
         reports.settings,
     ],
 )

@@ -15,10 +15,15 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(path_type=Path, readable=False)
 
+
+def _labels(_context: click.Context, _option: click.Parameter, name: str) -> str:
+    return name.lower() if name.lower() in ("current", "original") else name
+
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 run = click.option("--run", metavar="NAME", help="The run. May be left out when there is one.")
 labels = click.option(
-    "--labels", type=click.Choice(["current", "original"], case_sensitive=False), default="current", show_default=True
+    "--labels", metavar="current|original|VERSION", default="current", show_default=True, callback=_labels
 )
 grade_map = click.option("--grade-map", metavar="0=0,1=0,2=1,3=2", help="What the grades of another scale mean.")
 

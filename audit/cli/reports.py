@@ -10,7 +10,6 @@ from audit.cli.output import progress, say, show, show_json, show_table
 
 if TYPE_CHECKING:
     from audit.workflows.answers import AnswerReport
-    from audit.workflows.live import Which
     from audit.workflows.scores import Report
 
 
@@ -44,7 +43,7 @@ def metrics(
     run: str | None,
     k: str,
     min_grade: int | None,
-    labels: "Which",
+    labels: str,
     by: str | None,
     per_query: bool,
     own_queries: bool,

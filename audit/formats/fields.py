@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from audit import records
+from audit import limits, records
 from audit.errors import Place, RegradeError, quoted
 from audit.formats import names, values
 from audit.formats.names import Fields, Layout, split
@@ -73,6 +73,8 @@ class Builder:
             raise RegradeError("Both query_id and query are empty.", "Give the query an id or a text.")
         if get("relevant_chunk_ids") is not None or get("judgments") is not None:
             record.labels = list(self._labels(known, place))
+        if (groups := _list(get("evidence_groups"), "evidence_groups")) is not None and (groups or record.labels):
+            record.labels = [*self._grouped(groups, place), *(each._replace(groups=0) for each in record.labels or ())]
         if layout.pair:
             if "grade" not in layout.pair:
                 raise RegradeError(
@@ -102,6 +104,18 @@ class Builder:
         for item in _list(judgments, "judgments") or []:
             if label := self._label(item, place):
                 yield label
+
+    def _grouped(self, groups: list[Any], place: Place) -> Iterator[Label]:
+        if len(groups) > limits.EVIDENCE_GROUPS:
+            raise RegradeError(f"There are over {limits.EVIDENCE_GROUPS} evidence groups.", "Split the question.")
+        for number, group in enumerate(groups):
+            if not (isinstance(group, list) and group):
+                raise RegradeError(
+                    f"An evidence group is {quoted(group)}.", 'Write a list of lists: [["a", "b"], ["c"]].'
+                )
+            for item in group:
+                if chunk := self._mention(item, "evidence_groups")[0]:
+                    yield Label(chunk, 2, place, implied=True, groups=1 << number)
 
     def _label(self, item: Any, place: Place) -> Label | None:
         known, rest = split(item, names.JUDGMENT) if isinstance(item, dict) else ({}, {})

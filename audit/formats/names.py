@@ -25,7 +25,7 @@ _NOTES = ("notes", "comment", "comments")
 
 QUERY = _names(
     *("query_type", "reference_answer", "required_facts", "expected_elements", "metadata"),
-    *("unanswerable", "bad_question", "relevant_chunk_ids"),
+    *("unanswerable", "bad_question", "relevant_chunk_ids", "evidence_groups"),
     *("retrieved", "context", "context_size", "answer", "scores", "passed"),
     query_id=("qid", "queryid", "question_id", "topic_id"),
     query=("question", "query_text"),

@@ -24,7 +24,15 @@ SEPARATORS = ("\t", ",", ";", "|", " ")
 # What Regrade's own CSV says about a label, for people to read. Importing goes by `grade` alone.
 COMMENTARY = ("original_grade", "graded_by", "disputed", "notes")
 _ITERATION = {"iter", "iteration", "q0", "0"}
-_LISTS = ("relevant_chunk_ids", "judgments", "retrieved", "context", "required_facts", "expected_elements")
+_LISTS = (
+    "relevant_chunk_ids",
+    "evidence_groups",
+    "judgments",
+    "retrieved",
+    "context",
+    "required_facts",
+    "expected_elements",
+)
 _FORMULA = re.compile(r"'*[=+\-@\t\r\n]")
 _RULE = re.compile(r":?-{3,}:?")  # under the header of a Markdown table
 _QUOTE_GAP = re.compile(r"""['"]\s+['"]""")

@@ -4,28 +4,11 @@ import csv
 import io
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from audit.errors import RegradeError, quoted
 from audit.formats import table
-from audit.records import Chunk, Record, Status
-
-
-class GoldenLabel(NamedTuple):
-    chunk: Chunk
-    grade: int
-    extra: dict[str, Any] | None = None
-    original_grade: int | None = None
-    graded_by: Sequence[str] = ()
-    disputed: bool = False
-    notes: Sequence[str] = ()
-
-
-@dataclass(slots=True)
-class GoldenQuery:
-    record: Record
-    labels: list[GoldenLabel]
+from audit.records import GoldenQuery, Record, Status
 
 
 def _dump(value: Any) -> str:
@@ -59,7 +42,12 @@ def jsonl(queries: Iterable[GoldenQuery], min_grade: int) -> Iterator[str]:
             for chunk, grade, extra, *_ in query.labels
         ]
         relevant = [label.chunk.chunk_id for label in query.labels if label.grade >= min_grade]
-        known = _given(**_query_fields(query.record), relevant_chunk_ids=relevant, judgments=judgments)
+        known = _given(
+            **_query_fields(query.record),
+            relevant_chunk_ids=relevant,
+            evidence_groups=query.evidence_groups or None,
+            judgments=judgments,
+        )
         extra = {name: value for name, value in (query.record.extra or {}).items() if name not in known}
         yield _dump(known | extra) + "\n"
 

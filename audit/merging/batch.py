@@ -82,9 +82,14 @@ class Batch:
                 unchanged = (number for number, grade in old.items() if grade == label.grade)
                 chunk = self.chunk(label.chunk, given, unchanged, current, retrieved)
                 earlier = labels.get(chunk.chunk_no)
-                if earlier is None or (earlier.implied and not label.implied and earlier.place is label.place):
+                if earlier is None:
                     labels[chunk.chunk_no] = label
-                elif earlier.grade != label.grade:
+                    continue
+                kept = label if earlier.implied and not label.implied and earlier.place is label.place else earlier
+                if earlier.groups is not None or label.groups is not None:
+                    kept = kept._replace(groups=(earlier.groups or 0) | (label.groups or 0))
+                labels[chunk.chunk_no] = kept
+                if kept.grade != label.grade:
                     raise RegradeError(
                         f"The chunk {quoted(chunk.chunk_id)} has grade {label.grade} for the query "
                         f"{quoted(query.query_id)} here, and grade {earlier.grade} in {earlier.place}.",

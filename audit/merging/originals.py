@@ -19,16 +19,22 @@ class LabelChange:
 
 
 def change(
-    batch: Batch, labels: Mapping[int, Mapping[int, Label]], in_force: Mapping[int, Mapping[int, int]]
+    batch: Batch,
+    labels: Mapping[int, Mapping[int, Label]],
+    in_force: Mapping[int, Mapping[int, int]],
+    groups: Mapping[tuple[int, int], int],
 ) -> LabelChange:
+    """`groups` are those in force, which a label keeps where its file says nothing of them."""
     found = LabelChange()
     for query_no, given in labels.items():
         old = in_force.get(query_no, {})
         new = {chunk_no: label for chunk_no, label in given.items() if label.grade != UNJUDGED}
-        kept = {chunk_no for chunk_no, label in new.items() if old.get(chunk_no) == label.grade}
+        had = {chunk_no: groups.get((query_no, chunk_no), 0) for chunk_no in new}
+        kept = {no for no, label in new.items() if old.get(no) == label.grade and label.groups in (None, had[no])}
         fresh = {chunk_no: label for chunk_no, label in new.items() if chunk_no not in kept}
         found.rows += [
             {"query_no": query_no, "chunk_no": chunk_no, "grade": label.grade, "extra": label.extra}
+            | {"groups": had[chunk_no] if label.groups is None else label.groups}
             for chunk_no, label in fresh.items()
         ]
         found.retired += [(query_no, chunk_no) for chunk_no in old if chunk_no not in kept]
@@ -42,16 +48,26 @@ def change(
             query.status = Status.OK
             found.made_answerable.append(query.query_id)
     for query_no in batch.retrieved.keys() - labels.keys():
-        _follow_first_texts(batch, query_no, in_force.get(query_no, {}), found)
+        _follow_first_texts(batch, query_no, in_force.get(query_no, {}), groups, found)
     return found
 
 
-def _follow_first_texts(batch: Batch, query_no: int, old: Mapping[int, int], found: LabelChange) -> None:
+def _follow_first_texts(
+    batch: Batch, query_no: int, old: Mapping[int, int], groups: Mapping[tuple[int, int], int], found: LabelChange
+) -> None:
     """A label that had no text goes to the one that its own query retrieves, where an id arrives with several."""
     for chunk_no, grade in old.items():
         if chunk_id := batch.chunks.was_textless(chunk_no):
             own = batch.chunks.find(chunk_id, sorted(batch.retrieved[query_no]), [chunk_no]).chunk_no
             if own != chunk_no:
-                found.rows.append({"query_no": query_no, "chunk_no": own, "grade": grade, "extra": None})
+                found.rows.append(
+                    {
+                        "query_no": query_no,
+                        "chunk_no": own,
+                        "grade": grade,
+                        "extra": None,
+                        "groups": groups.get((query_no, chunk_no), 0),
+                    }
+                )
                 found.retired.append((query_no, chunk_no))
                 found.regraded += 1

@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from audit.metrics import retrieval
-from audit.metrics.arrays import Floats, Labels, Mask, weighted_sum
+from audit.metrics.arrays import Floats, Ints, Labels, Mask, weighted_sum
+from audit.metrics.groups import NEVER, NO_GROUPS, complete_at
 from audit.metrics.judging import IndexedRun, judge
 
 Means = dict[str, float | None]
+_NONE = Labels.of(())
 
 
 class Rules(NamedTuple):
@@ -18,20 +20,28 @@ class Rules(NamedTuple):
 
 
 class Scorecard:
-    def __init__(self, run: IndexedRun, labels: Labels, set_aside: Mask, rules: Rules) -> None:
+    def __init__(self, run: IndexedRun, labels: Labels, set_aside: Mask, rules: Rules, groups: Labels = _NONE) -> None:
         """`set_aside` are the queries that are unanswerable or dropped."""
         self.run, self.rules, self.units = run.rankings, rules, run.units
         self.names = retrieval.names(rules.ks)
         judged = judge(run, labels)
         self.values = retrieval.score(judged, *rules)
         self.totals = judged.totals
+        self.complete_at = complete_at(run, labels, groups, rules.min_grade)
         self.counted: Mask = self.totals.any(axis=0) & ~(set_aside | self.run.unrecorded)
         self._sums: Floats = weighted_sum(self.values, self.counted)
 
-    def update(self, query: int, grades: Mapping[int, int], set_aside: bool) -> None:
+    def update(
+        self, query: int, grades: Mapping[int, int], set_aside: bool, groups: Mapping[int, int] | None = None
+    ) -> None:
         """Score one query again, given all its labels."""
         alone = IndexedRun(self.run.only(query), self.units)
-        judged = judge(alone, Labels.of((0, *label) for label in grades.items()))
+        labels = Labels.of((0, *label) for label in grades.items())
+        judged = judge(alone, labels)
+        self.complete_at[query] = NO_GROUPS
+        if groups:
+            grouped = Labels.of((0, *member) for member in groups.items())
+            self.complete_at[query] = complete_at(alone, labels, grouped, self.rules.min_grade)[0]
         values = retrieval.score(judged, *self.rules)[:, 0]
         counted = bool(grades) and not (set_aside or self.run.unrecorded[query])
         self._sums += values * counted - self.values[:, query] * self.counted[query]
@@ -46,8 +56,15 @@ class Scorecard:
         return dict(zip(self.names, self.values[:, query].tolist(), strict=True))
 
     def misses(self, k: int) -> Mask:
-        missed: Mask = self.counted & (self[f"hit_rate@{k}"] == 0)
+        """The top k lacks a relevant chunk, or one of some evidence group."""
+        missed: Mask = self.counted & ((self[f"hit_rate@{k}"] == 0) | (self.complete_at > k))
         return missed
+
+    def enough_at(self) -> Ints:
+        """The least k at which each query is no miss; 0 where there is none."""
+        reciprocal = self["mrr"]
+        first = np.divide(1, reciprocal, where=reciprocal > 0, out=np.zeros(len(reciprocal))).round().astype(np.int64)
+        return np.where(self.complete_at == NEVER, 0, np.maximum(first, self.complete_at))
 
     def means(self, among: Mask | None = None) -> Means:
         """Over the counted queries, or over some of them. A mean of no queries is None."""

@@ -18,8 +18,8 @@ from audit.verdicts import SEVERITIES, Question
 from audit.workflows import checking
 from audit.workflows.checking import Answer
 from audit.workflows.database import Dataset
-from audit.workflows.live import Which, live
-from audit.workflows.states import queries_judged
+from audit.workflows.live import live
+from audit.workflows.states import CURRENT, Cut, Which, cut_of, queries_changed, queries_judged
 from db import runs
 
 ASSESSED = [name for name in MEANINGS if name not in ("context_precision", "context_relevancy")]
@@ -56,20 +56,21 @@ class Assessed(NamedTuple):
 class AnswerBook:
     """Only for use inside `answer_book()`, which holds its lock."""
 
-    def __init__(self, run: str, run_id: int, queries: int, which: Which, threshold: float, binary_gold: bool) -> None:
+    def __init__(self, run: str, run_id: int, queries: int, cut: Cut, threshold: float, binary_gold: bool) -> None:
         self.run, self.threshold = run, threshold
         self.facts = {name: np.zeros(queries, kind) for name, kind in _FACTS.items()}
         self.values = np.full((len(ASSESSED), queries), np.nan)
         self.confirmed = np.zeros((len(ASSESSED), queries), bool)
+        self.basis = queries, threshold, binary_gold
         self.lock = Lock()
-        self._run_id, self._which, self._binary_gold = run_id, which, binary_gold
+        self._run_id, self._cut, self._binary_gold = run_id, cut, binary_gold
         self._revision: int | None = None
         self._due: list[int] = []
 
     def assess(self, dataset: Dataset, query_numbers: Sequence[int]) -> Iterator[tuple[int, Assessed]]:
         for start in range(0, len(query_numbers), _BATCH):
             batch = query_numbers[start : start + _BATCH]
-            found = checking.checked(dataset, self._run_id, batch, judged=self._which == "current")
+            found = checking.checked(dataset, self._run_id, batch, self._cut)
             yield from (
                 (number, Assessed(*found[number], self.judge(*found[number]))) for number in batch if number in found
             )
@@ -89,17 +90,17 @@ class AnswerBook:
         return self._revision is None
 
     def start_from(self, current: "AnswerBook", dataset: Dataset) -> None:
-        """Under the original labels only the queries that people have touched can differ."""
+        """Under earlier labels, only the queries that have changed since can differ."""
         self.facts = {name: column.copy() for name, column in current.facts.items()}
         self.values, self.confirmed = current.values.copy(), current.confirmed.copy()
         with dataset.read() as tx:
-            self._due, self._revision = sorted(queries_judged(tx, 0)), tx.revision
+            self._due, self._revision = sorted(queries_changed(tx, self._cut)), tx.revision
 
     def catch_up(self, dataset: Dataset, progress: Progress) -> None:
         with dataset.read() as tx:
             if self._revision is None:
                 self._due = runs.worth_checking(tx.connection, self._run_id)
-            elif self._which == "current" and tx.revision != self._revision:
+            elif self._cut == CURRENT and tx.revision != self._revision:
                 self._due = sorted({*self._due, *queries_judged(tx, self._revision)})
             self._revision = tx.revision
         self._due = [number for number in self._due if number < self.values.shape[1]]
@@ -153,13 +154,13 @@ def answer_book(
         name, threshold = now.run_name(run), now.tx.settings.flag_threshold
         book: AnswerBook | None = now.memo.get(("answers", name, which))
         if book is None or book.threshold != threshold:
-            binary_gold = not (now.labels("original").grades == 2).any()
-            book = AnswerBook(name, now.runs[name], len(now.query_ids), which, threshold, binary_gold)
+            cut, binary_gold = cut_of(now.tx, which), now.labelling(which).binary_gold
+            book = AnswerBook(name, now.runs[name], len(now.query_ids), cut, threshold, binary_gold)
             now.memo["answers", name, which] = book
     with book.lock:
-        if which == "original" and book.blank:
+        if which != "current" and book.blank:
             with answer_book(dataset, name, "current", progress) as current:
-                if current.threshold == threshold and current.values.shape == book.values.shape:
+                if current.basis == book.basis:
                     book.start_from(current, dataset)
         book.catch_up(dataset, progress)
         yield book

@@ -19,8 +19,9 @@ from audit.workflows.answer_book import ASSESSED, AnswerBook, Assessed, answer_b
 from audit.workflows.checking import context_rows
 from audit.workflows.database import Dataset
 from audit.workflows.imported import imported
-from audit.workflows.live import Which, live
+from audit.workflows.live import live
 from audit.workflows.scores import Selection
+from audit.workflows.states import Which
 from db import runs
 from db.bulk import Row, batches
 
@@ -91,7 +92,7 @@ def report(
     with live(dataset) as now:  # an import since may have added queries, hence the slices
         precision, graded = context_scores.precision(now, run, which, selection.rules(now).min_grade)
         columns["context_precision"] = precision[:size], graded[:size]
-        in_play = now.statuses[which][:size] != Status.BAD
+        in_play = now.statuses(which)[:size] != Status.BAD
         columns["context_relevancy"] = (
             np.where(in_play, context_scores.relevancy(now, run)[:size], np.nan),
             np.zeros(size),

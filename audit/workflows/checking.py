@@ -15,8 +15,8 @@ from audit.labels import Kind, QueryState
 from audit.metrics.arrays import unpack
 from audit.workflows.contexts import CONTEXT_COLUMNS, packed_context
 from audit.workflows.database import Dataset, Transaction
-from audit.workflows.states import read_states
-from db import checks, chunks, queries, runs
+from audit.workflows.states import CURRENT, Cut, read_queries, read_states
+from db import checks, chunks, runs
 from db.bulk import Row
 
 _FINDINGS = TypeAdapter(Findings)
@@ -64,12 +64,12 @@ def _digest(*parts: object) -> str:
     return blake2b(json.dumps(parts).encode(), digest_size=12).hexdigest()
 
 
-def load(tx: Transaction, run_id: int, query_numbers: Collection[int], *, judged: bool = True) -> dict[int, Answer]:
+def load(tx: Transaction, run_id: int, query_numbers: Collection[int], cut: Cut = CURRENT) -> dict[int, Answer]:
     """Those of these queries that are worth checking."""
     numbers = runs.worth_checking(tx.connection, run_id, query_numbers)
     results = runs.results(tx.connection, run_id, "answer", "evaluations", *CONTEXT_COLUMNS, numbers=numbers)
-    rows = {row.query_no: row for row in queries.read(tx.connection, tx.id, numbers)}
-    states = read_states(tx, rows, judged=judged)
+    rows = {row.query_no: row for row in read_queries(tx, numbers, cut)}
+    states = read_states(tx, rows, cut)
     contexts = {r.query_no: None if (packed := packed_context(r)) is None else unpack(packed) for r in results}
     wanted = {chunk_no for context in contexts.values() for chunk_no in context or ()}
     stored = {row[0]: ContextChunk._make(row) for row in chunks.digests(tx.connection, tx.id, sorted(wanted))}
@@ -86,10 +86,10 @@ def load(tx: Transaction, run_id: int, query_numbers: Collection[int], *, judged
 
 
 def checked(
-    dataset: Dataset, run_id: int, query_numbers: Collection[int], *, judged: bool = True
+    dataset: Dataset, run_id: int, query_numbers: Collection[int], cut: Cut = CURRENT
 ) -> dict[int, tuple[Answer, Findings]]:
     with dataset.read() as tx:
-        answers = load(tx, run_id, query_numbers, judged=judged)
+        answers = load(tx, run_id, query_numbers, cut)
         stored = checks.read(tx.connection, run_id, answers)
         due = {n: answer for n, answer in answers.items() if n not in stored or stored[n].basis != answer.basis}
         rows = context_rows(tx, due.values())
@@ -100,8 +100,8 @@ def checked(
         else:
             passages = [Passage(chunk.chunk_id, rows[chunk.chunk_no].text) for chunk in answer.context or ()]
             findings = check(answer.case(None if answer.context is None else passages))
-            # Under the original labels only an edited reference answer differs, and must not displace the current one.
-            if judged or number not in stored:
+            # Findings on an earlier reference answer must not displace those on the current one.
+            if cut == CURRENT or number not in stored:
                 fresh.append(
                     {"query_no": number, "basis": answer.basis, "findings": _FINDINGS.dump_json(findings).decode()}
                 )

@@ -12,7 +12,7 @@ from audit.stats import paired
 from audit.workflows import compare_words as words
 from audit.workflows.compare_measures import HALLUCINATIONS, OF_ANSWERS, Measure, Measures, Request, Verdicts, measure
 from audit.workflows.database import Dataset
-from audit.workflows.live import Which
+from audit.workflows.states import Which
 
 _JUDGED_GAP = 0.1
 

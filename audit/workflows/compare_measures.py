@@ -16,7 +16,8 @@ from audit.metrics.scorecard import Rules, Scorecard
 from audit.workflows.answer_book import answer_book
 from audit.workflows.database import Dataset
 from audit.workflows.diagnosis import diagnose
-from audit.workflows.live import Live, Which, live
+from audit.workflows.live import Live, live
+from audit.workflows.states import Which
 from db import runs
 
 ANSWER_PASSES, OVERALL, HALLUCINATIONS = "answer_pass_rate", "overall_pass_rate", "hallucination_rate"

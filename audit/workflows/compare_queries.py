@@ -13,7 +13,7 @@ from audit.workflows.compare import gains
 from audit.workflows.compare_measures import Measures
 from audit.workflows.database import Dataset
 from audit.workflows.live import Live, live
-from audit.workflows.states import read_states
+from audit.workflows.states import cut_of, read_states
 from db import chunks, queries, runs
 
 MOST_RANKS = 20
@@ -72,7 +72,7 @@ def side_by_side(dataset: Dataset, found: Measures, pair: tuple[str, str], query
     with live(dataset) as now:
         if (number := now.query_numbers.get(query_id)) is None:
             return None
-        grades = read_states(now.tx, [number], judged=found.request.labels == "current")[number].grades()
+        grades = read_states(now.tx, [number], cut_of(now.tx, found.request.labels))[number].grades()
         labels = Labels.of((0, *label) for label in grades.items())
         text = queries.read(now.tx.connection, now.tx.id, [number])[0].text
         return SideBySide(query_id, text, [_side(now, run, number, labels, found.k) for run in pair])

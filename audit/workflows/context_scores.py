@@ -6,7 +6,8 @@ from audit import limits
 from audit.metrics.arrays import Floats, unpack
 from audit.metrics.scorecard import Rules, Scorecard
 from audit.workflows.contexts import CONTEXT_COLUMNS, packed_context
-from audit.workflows.live import Live, Which
+from audit.workflows.live import Live
+from audit.workflows.states import Which
 from db import runs
 from db.bulk import Row
 

@@ -96,7 +96,7 @@ class _Desk:
                 self._headline(c.of_query(number)) if c.counted[number] else None for c in (original, current)
             )
             rows.append({"run": run, "original": before, "current": after})
-        return {"scores": rows, "status": self.now.statuses["current"][number]}
+        return {"scores": rows, "status": self.now.statuses("current")[number]}
 
     def _headline(self, values: Means | dict[str, float] | None) -> Means | None:
         return {name: values[f"{name}@{self.k}"] for name in ("hit_rate", "ndcg", "judged")} if values else None

@@ -12,7 +12,8 @@ from audit.taxonomy.classify import Answers, Codes, Facts, Tests, classify
 from audit.workflows import context_scores
 from audit.workflows.answer_book import AnswerBook, answer_book
 from audit.workflows.database import Dataset
-from audit.workflows.live import Which, live
+from audit.workflows.live import live
+from audit.workflows.states import Which
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def diagnose(
             in_context = answers.answered
             if in_context.any():
                 in_context = context_scores.card(now, book.run, which, min_grade)["mrr"] > 0
-            facts = Facts.of(card, k, in_context, now.statuses[which], answers)
+            facts = Facts.of(card, k, in_context, now.statuses(which), answers)
             return Diagnosis(book.run, k, facts, classify(facts, original.misses(k)), severity, hedges)
 
 

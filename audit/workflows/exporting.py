@@ -5,18 +5,15 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from audit.errors import Place
 from audit.formats import verdict_files, writers
-from audit.formats.writers import GoldenLabel, GoldenQuery
-from audit.labels import Kind, QueryState
 from audit.metrics.arrays import unpack
-from audit.records import Chunk, Record, Status
 from audit.workflows import verdict_exchange
-from audit.workflows.database import Dataset, Transaction
-from audit.workflows.live import Which, live
-from audit.workflows.states import read_states
-from db import chunks, queries, runs
-from db.bulk import Row, batches
+from audit.workflows.database import Dataset
+from audit.workflows.golden import golden_set
+from audit.workflows.live import live
+from audit.workflows.states import Which, cut_of
+from db import chunks, runs
+from db.bulk import batches
 
 _VERDICT_WRITERS = {"verdicts": verdict_files.jsonl, "verdicts-csv": verdict_files.comma_separated}
 _NOTES = {
@@ -50,7 +47,7 @@ def export(dataset: Dataset, format_name: str, which: Which = "current", run: st
 
 def _golden_set(dataset: Dataset, format_name: str, which: Which, tally: Counter[str]) -> Iterator[str]:
     with dataset.read() as tx:
-        yield from writers.GOLDEN_WRITERS[format_name](_golden(tx, which, tally), tx.settings.min_grade)
+        yield from writers.GOLDEN_WRITERS[format_name](golden_set(tx, cut_of(tx, which), tally), tx.settings.min_grade)
 
 
 def _run(dataset: Dataset, name: str | None, tally: Counter[str]) -> Iterator[str]:
@@ -70,49 +67,3 @@ def _distinct(chunk_ids: list[str], tally: Counter[str]) -> list[str]:
     first = {chunk_id: rank for rank, chunk_id in reversed(list(enumerate(chunk_ids, 1)))}
     tally["repeats"] += len(chunk_ids) - len(first)
     return [key if first[key] == rank else f"{key}~repeat-at-{rank}" for rank, key in enumerate(chunk_ids, 1)]
-
-
-def _golden(tx: Transaction, which: Which, tally: Counter[str]) -> Iterator[GoldenQuery]:
-    for numbers in batches(range(queries.count(tx.connection, tx.id))):
-        states = read_states(tx, numbers, judged=which == "current")
-        wanted = {chunk_no for state in states.values() for chunk_no in state.pairs}
-        stored = {row.chunk_no: row for row in chunks.read(tx.connection, tx.id, "chunk_no", wanted)}
-        for row in queries.read(tx.connection, tx.id, numbers):
-            state = states[row.query_no]
-            query = GoldenQuery(_record(row, state), _labels(state, stored))
-            tally["set aside"] += query.record.status != Status.OK
-            tally["older texts"] += len(state.grades()) - len(query.labels)
-            tally["disputed"] += sum(label.disputed for label in query.labels)
-            tally["unconfirmed"] += state.awaits_confirmation(row.status)
-            yield query
-
-
-def _record(row: Row, state: QueryState) -> Record:
-    return Record(
-        Place("", 0),
-        row.query_id,
-        row.text,
-        state.edited(Kind.QUERY_TYPE, row.query_type),
-        state.edited(Kind.REFERENCE_ANSWER, row.reference_answer),
-        row.required_facts,
-        row.expected_elements,
-        state.status(row.status),
-        row.meta,
-        row.extra,
-    )
-
-
-def _labels(state: QueryState, stored: dict[int, Row]) -> list[GoldenLabel]:
-    by_id = {}
-    for chunk_no, grade in sorted(state.grades().items()):  # a newer text's label takes the place of an older one's
-        row, pair = stored[chunk_no], state.pairs[chunk_no]
-        by_id[row.chunk_id] = GoldenLabel(
-            Chunk(row.chunk_id, row.text, row.parent_id, row.meta),
-            grade,
-            pair.original.extra if pair.original else None,
-            pair.original.grade if pair.original else None,
-            [entry.person for entry in pair.deciding],
-            pair.disputed,
-            [f"{person}: {note}" for (number, person), note in state.notes.items() if number == chunk_no and note],
-        )
-    return [by_id[chunk_id] for chunk_id in sorted(by_id)]

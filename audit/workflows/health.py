@@ -34,8 +34,8 @@ def check(dataset: Dataset) -> list[Finding]:
 
 def findings(now: Live) -> list[Finding]:
     """Over the queries that are not dropped. Without a corpus file no id can be called absent."""
-    size, kept = len(now.query_ids), now.statuses["current"] != Status.BAD
-    answerable = now.statuses["current"] == Status.OK
+    size, kept = len(now.query_ids), now.statuses("current") != Status.BAD
+    answerable = now.statuses("current") == Status.OK
     labels = now.labels("current")
     gold = labels.pairs[labels.grades >= now.tx.settings.min_grade]
     twins = _wordings(now)

@@ -14,7 +14,14 @@ from audit.workflows.states import entry_of, read_states
 from db import datasets, judgments, originals
 from db.bulk import Row
 
-_SOURCES = {"browser": "browser", "file": "file", "history": "History", "tag": "Failures", BLIND: "blind sample"}
+_SOURCES = {
+    "browser": "browser",
+    "file": "file",
+    "history": "History",
+    "tag": "Failures",
+    "suggestion": "suggestion",
+    BLIND: "blind sample",
+}
 _KINDS: dict[str, str] = {
     Question.REFUSAL: "Refusal",
     Question.HALLUCINATION: "Hallucination",
@@ -29,6 +36,7 @@ _KINDS: dict[str, str] = {
     Kind.STATUS: "Query status",
     Kind.REFERENCE_ANSWER: "Reference answer",
     Kind.QUERY_TYPE: "Query type",
+    Kind.GROUPS: "Evidence groups",
     Kind.TAG: "Tag",
 }
 

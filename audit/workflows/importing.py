@@ -57,6 +57,7 @@ def _plan(tx: Transaction, files: Sequence[Contents], options: Options) -> Plan:
     in_force: dict[int, dict[int, int]] = {}
     for query_no, chunk_no, grade in originals.grades(tx.connection, tx.id):
         in_force.setdefault(query_no, {})[chunk_no] = grade
+    groups = {(query_no, chunk_no): bits for query_no, chunk_no, bits in originals.groups(tx.connection, tx.id)}
     labels = batch.labels(in_force)
 
     changes = []
@@ -69,7 +70,7 @@ def _plan(tx: Transaction, files: Sequence[Contents], options: Options) -> Plan:
         changes.append(run_merging.change(batch, name, results, stored, options.if_exists, {**in_force, **labels}))
     graded = {number for number, each in labels.items() if any(label.grade != UNJUDGED for label in each.values())}
     labelled = graded | (in_force.keys() - labels.keys())
-    return Plan(tx.generation, batch, label_merging.change(batch, labels, in_force), changes, labelled)
+    return Plan(tx.generation, batch, label_merging.change(batch, labels, in_force, groups), changes, labelled)
 
 
 def _write(tx: Transaction, plan: Plan, summary: Summary, progress: Progress) -> None:

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from audit.errors import RegradeError, quoted
 from audit.labels import Kind
@@ -18,11 +19,11 @@ from audit.metrics.scorecard import Rules, Scorecard
 from audit.records import Status
 from audit.workflows.contexts import CONTEXT_COLUMNS, packed_context
 from audit.workflows.database import Database, Dataset, Transaction
-from audit.workflows.states import read_states
-from db import chunks, judgments, originals, queries, runs
+from audit.workflows.labelling import Labelling
+from audit.workflows.states import ORIGINAL, Which, cut_of, read_states
+from db import chunks, judgments, queries, runs
 from db.bulk import batches
 
-Which = Literal["current", "original"]
 T = TypeVar("T")
 
 _SCORECARDS_KEPT = 32
@@ -40,15 +41,14 @@ class Live:
         self.revision = 0
         self.runs = runs.ids_by_name(tx.connection, tx.id)
         rows = queries.columns(tx.connection, tx.id, "query_id", "query_type", "status")
-        self.query_ids, self._imported_types, statuses = ([row[i] for row in rows] for i in range(3))
+        self.query_ids, self._imported_types, self._imported_statuses = ([row[i] for row in rows] for i in range(3))
         self.types = np.array(self._imported_types, object)
-        self.statuses = {"original": np.array(statuses, object), "current": np.array(statuses, object)}
         self.for_reviewer: Mask = np.zeros(len(rows), bool)
         self.disputed: dict[int, int] = {}
         self.tags: dict[int, frozenset[str]] = {}
         self.memo: dict[Any, Any] = {}  # for whatever only an import can change
-        self._original = Labels.of(originals.grades(tx.connection, tx.id))
-        self._judged: dict[int, dict[int, int]] = {}
+        original = Labelling.imported(tx, ORIGINAL, self._imported_statuses)
+        self._labellings = {"original": original, "current": original.copy()}
         self._runs: dict[tuple[str, bool], IndexedRun] = {}
         self._cards: dict[tuple[str, Which, Rules, bool], Scorecard] = {}
 
@@ -63,16 +63,15 @@ class Live:
         cards = [card for (_, which, *_), card in self._cards.items() if which == "current"]
         for numbers in batches(touched):
             for number, state in read_states(tx, numbers).items():
-                imported = self.statuses["original"][number]
-                self._judged[number] = state.grades()
-                self.statuses["current"][number] = status = state.status(imported)
+                imported = self._imported_statuses[number]
+                grades, groups, status = self._labellings["current"].enter(number, state, imported)
                 self.types[number] = state.edited(Kind.QUERY_TYPE, self._imported_types[number])
                 self.for_reviewer[number] = state.needs_reviewer(imported)
                 self.disputed[number] = sum(pair.disputed for pair in state.pairs.values())
                 if state.tags or number in self.tags:
                     self.tags[number] = state.tags
                 for card in cards:
-                    card.update(number, self._judged[number], status != Status.OK)
+                    card.update(number, grades, status != Status.OK, groups)
         self.revision = tx.revision
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
@@ -91,8 +90,21 @@ class Live:
         cause = "The dataset has several runs." if name is None else f"There is no run {quoted(name)}."
         raise RegradeError(cause, f"Choose with --run: {', '.join(self.runs)}.")
 
+    @property
+    def before(self) -> Which:
+        """What the current labels are measured against."""
+        return self.tx.settings.before
+
+    def labelling(self, which: Which) -> Labelling:
+        if which not in self._labellings:
+            self._labellings[which] = Labelling.frozen(self.tx, cut_of(self.tx, which), self._imported_statuses)
+        return self._labellings[which]
+
     def labels(self, which: Which) -> Labels:
-        return self._original.replacing(self._judged) if which == "current" and self._judged else self._original
+        return self.labelling(which).labels
+
+    def statuses(self, which: Which) -> NDArray[Any]:
+        return self.labelling(which).statuses
 
     def _run(self, name: str, of_context: bool) -> IndexedRun:
         if (name, of_context) not in self._runs:
@@ -106,7 +118,8 @@ class Live:
         key = run, which, rules, of_context
         card = self._cards.pop(key, None)
         if card is None:
-            card = Scorecard(self._run(run, of_context), self.labels(which), self.statuses[which] != Status.OK, rules)
+            each = self.labelling(which)
+            card = Scorecard(self._run(run, of_context), each.labels, each.statuses != Status.OK, rules, each.groups)
             while (
                 len(self._cards) >= _SCORECARDS_KEPT or sum(c.values.size for c in self._cards.values()) > _VALUES_KEPT
             ):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from audit import limits
+from audit import evidence, limits
 from audit.errors import RegradeError
 from audit.labels import BLIND, Ballot, Entry, Kind, Pair
 from audit.verdicts import CHOICES, NO, YES
@@ -77,6 +77,8 @@ class Pen:
             return state.notes.get((entry.chunk_no, entry.person))
         if entry.kind == Kind.STATUS:
             return state.status(query.status)
+        if entry.kind == Kind.GROUPS and entry.chunk_no is not None:
+            return evidence.spelled(state.groups_of(entry.chunk_no))
         if entry.kind == Kind.TAG:
             return YES if entry.target in state.tags else NO
         return state.edited(entry.kind, getattr(query, entry.kind))

@@ -9,7 +9,7 @@ from audit.merging.queries import QueryBook, StoredQuery
 from audit.metrics.arrays import unpack
 from audit.records import Contents
 from audit.workflows.database import Transaction
-from db import chunks, datasets, queries, runs
+from db import chunks, datasets, queries, runs, versions
 from db.bulk import Row
 
 
@@ -40,6 +40,8 @@ def save(tx: Transaction, batch: Batch) -> None:
     def rows(items: Sequence[object]) -> list[dict[str, Any]]:
         return [vars(item) for item in items]
 
+    if batch.queries.changed and versions.listed(tx.connection, tx.id):
+        versions.keep_queries(tx.connection, tx.id, tx.generation, [query.query_no for query in batch.queries.changed])
     queries.update(tx.connection, tx.id, rows(batch.queries.changed))
     queries.add(tx.connection, tx.id, rows(batch.queries.added))
     chunks.update(tx.connection, tx.id, rows(batch.chunks.changed))

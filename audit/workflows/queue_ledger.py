@@ -18,7 +18,7 @@ class Ledger:
         self.revision = 0
         self.changed_at: Ints = np.zeros(count, np.int64)  # the revision at which each query was last seen to change
         self.last_graded: Ints = np.full(count, NEVER)
-        self.in_play = now.statuses["original"] == Status.OK
+        self.in_play = now.statuses("original") == Status.OK
         self.edited_references: dict[int, str | None] = {}
         self._original = now.labels("original")
         self._marks: dict[int, Ints] = {}
@@ -30,7 +30,7 @@ class Ledger:
             for number, state in read_states(now.tx, numbers).items():
                 self._note(number, state)
             self.changed_at[numbers] = now.revision
-            self.in_play[numbers] = now.statuses["current"][numbers] == Status.OK
+            self.in_play[numbers] = now.statuses("current")[numbers] == Status.OK
         self.revision = now.revision
 
     def _note(self, number: int, state: QueryState) -> None:

@@ -15,8 +15,8 @@ from audit.records import Status
 from audit.stats import drawing, pass_rate
 from audit.stats.pass_rate import Finding
 from audit.workflows.database import Dataset
-from audit.workflows.live import Live, Which, live
-from audit.workflows.states import read_states
+from audit.workflows.live import Live, live
+from audit.workflows.states import Which, read_states
 from db import chunks, judgments, queries
 
 LABELLED = "the queries that the golden set labels"
@@ -51,7 +51,7 @@ class _Sample:
         original, k = _card(now, run, "original"), now.tx.settings.k
         self.settings, self.revision = now.tx.settings, 0
         self.has_gold = bool(original.counted.any())
-        in_play = (now.statuses["original"] == Status.OK) & ~original.run.unrecorded
+        in_play = (now.statuses("original") == Status.OK) & ~original.run.unrecorded
         self.frame: Mask = original.counted if self.has_gold else in_play
         unknown, hits = self.frame & (original.run.lengths > 0), original[f"hit_rate@{k}"] > 0
         self.strata = drawing.draw(
@@ -72,7 +72,7 @@ class _Sample:
             self.grades[query] = {chunk: grade for chunk, pair in pairs.items() if (grade := pair.grade) is not None}
         for (query, pairs), hit in zip(blind.items(), self._hits(now, list(blind)), strict=True):
             needed, readable = self.members[query]
-            if now.statuses["current"][query] != Status.OK:
+            if now.statuses("current")[query] != Status.OK:
                 self.findings[query] = Finding.DROPPED
             elif hit or self.grades[query].keys() >= set(needed):
                 self.findings[query] = Finding.PASS if hit else Finding.MISS
@@ -115,7 +115,7 @@ def left(now: Live, runs: Sequence[str]) -> dict[int, list[int]]:
 def estimate(now: Live, run: str) -> Estimate:
     """Of the run's true hit rate at the dataset's k."""
     sample, current, k = _sample(now, run), _card(now, run, "current"), now.tx.settings.k
-    among = sample.frame & (current.counted if sample.has_gold else now.statuses["current"] == Status.OK)
+    among = sample.frame & (current.counted if sample.has_gold else now.statuses("current") == Status.OK)
     found = [finding for finding in sample.findings.values() if finding != Finding.DROPPED]
     graded = sum(finding in pass_rate.SETTLED for finding in found)
     interval = pass_rate.estimate(sample.strata, sample.findings, _lots(now).turn, among)

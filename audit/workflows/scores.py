@@ -13,7 +13,8 @@ from audit.metrics.scorecard import Means, Rules, Scorecard
 from audit.records import Status
 from audit.workflows import groups
 from audit.workflows.database import Dataset
-from audit.workflows.live import Live, Which, live
+from audit.workflows.live import Live, live
+from audit.workflows.states import Which
 from db import chunks
 
 _COUNT_NOTES = {
@@ -110,7 +111,7 @@ def by_group(now: Live, run: str, field: str, card: Scorecard, among: Mask) -> d
 
 
 def _counts(now: Live, card: Scorecard, which: Which) -> dict[str, int]:
-    statuses, run = now.statuses[which], card.run
+    statuses, run = now.statuses(which), card.run
     in_play, labelled = statuses == Status.OK, card.totals.any(axis=0)
     masks = {
         "missing": card.counted & ~run.present,

@@ -67,7 +67,7 @@ def _trail(dataset: Dataset, run: str, progress: Progress) -> Iterator[_Trail]:
         trail: _Trail | None = now.memo.get(("trail", run))
         if trail is None or (trail.stage.k, trail.stage.min_grade, trail.stage.book) != (k, min_grade, book):
             card = now.scorecard(run, "original", Rules((k,), min_grade))
-            statuses = now.statuses["original"].tolist()
+            statuses = now.statuses("original").tolist()
             stage = Stage(card.run, now.units, k, min_grade, statuses, card.misses(k), original_book, book)
             trail = now.memo["trail", run] = _Trail(stage)
     with trail.lock:

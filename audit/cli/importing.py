@@ -1,4 +1,4 @@
-"""Commands that take files in or hand them out."""
+"""The command that takes files in."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -6,16 +6,14 @@ from typing import TYPE_CHECKING
 import click
 
 from audit.cli import options
-from audit.cli.output import progress, say, show, show_json, show_skipped, show_table, write
-from audit.errors import RegradeError
+from audit.cli.output import progress, say, show, show_json, show_skipped, show_table
 
 if TYPE_CHECKING:
     from audit.merging.summary import Summary
     from audit.records import Contents
-    from audit.workflows.live import Which
 
 
-def _read(path: Path, grade_map: str | None) -> "Contents":
+def read(path: Path, grade_map: str | None) -> "Contents":
     from audit.formats import detect, values
     from audit.formats.source import Source
 
@@ -52,7 +50,7 @@ def import_(
     if replace and append:
         raise click.UsageError("Use --replace or --append, not both.")
     chosen = importing.Options(run, IfExists.REPLACE if replace else IfExists.APPEND if append else IfExists.REFUSE)
-    contents = [_read(path, grade_map) for path in files]
+    contents = [read(path, grade_map) for path in files]
     target = options.open_dataset(db, dataset, create=not dry_run, may_be_new=True)
     summary = (
         importing.preview(target, contents, chosen)
@@ -81,58 +79,3 @@ def _show_summary(summary: "Summary", dry_run: bool) -> None:
         show("Dry run: nothing was changed." if dry_run else "All of this was there already: nothing was changed.")
     else:
         show(f"Imported into the dataset {summary.dataset}.")
-
-
-@click.command()
-@click.argument("file", type=options.FILE)
-@click.option("--annotator", required=True, metavar="NAME", help="Whose judgments these are.")
-@options.grade_map
-@click.option("--blind", is_flag=True, help="They were given blind, and count in the random sample.")
-@options.as_json
-@options.store
-def label(
-    file: Path, annotator: str, grade_map: str | None, blind: bool, as_json: bool, db: str | None, dataset: str | None
-) -> None:
-    """Record a file of grades as one person's judgments."""
-    from audit.workflows.label_files import label_from_file
-
-    contents = _read(file, grade_map)
-    summary = label_from_file(options.open_dataset(db, dataset, create=True), annotator, contents, blind=blind)
-    if summary.new_queries or summary.new_chunks:
-        say(f"New to the dataset: {summary.new_queries:,} queries and {summary.new_chunks:,} chunks.")
-    if as_json:
-        show_json(summary)
-    else:
-        show(f"Judgments recorded for {summary.annotator}: {summary.added:,}")
-        show_skipped(summary.skipped)
-
-
-@click.command()
-@click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(["jsonl", "qrels", "csv", "trec-run", "verdicts", "verdicts-csv"], case_sensitive=False),
-    help="Default: the ending of the output file, else jsonl. The last three are not labels.",
-)
-@options.labels
-@options.run
-@click.option("-o", "--output", type=options.FILE, help="Default: standard output.")
-@options.store
-def export(
-    format_name: str | None, labels: "Which", run: str | None, output: Path | None, db: str | None, dataset: str | None
-) -> None:
-    """Write the corrected golden set."""
-    from audit.workflows import exporting
-
-    source = options.open_dataset(db, dataset)
-    if not source.uid():
-        raise RegradeError("The database is empty.", "Check --db, or import a file first.")
-    options.refuse_database(output, source)
-    format_name = format_name or {".csv": "csv", ".qrels": "qrels"}.get(
-        output.suffix.lower() if output else "", "jsonl"
-    )
-    # Made whole before any of it is written, so that a refusal leaves no half file.
-    file = exporting.export(source, format_name, labels, run)
-    write(file.data, output)
-    for note in file.notes:
-        say(note)
