@@ -1,6 +1,6 @@
 """Importing golden sets, runs and corpora: all or nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -32,7 +32,9 @@ def import_files(
     options: Options,
     progress: Progress = silent,
     settings: Mapping[str, Any] | None = None,
+    then: Callable[[Transaction], None] | None = None,
 ) -> Summary:
+    """`then` runs last, in the import's own transaction."""
     # Planned before taking the write lock, so that people can save grades meanwhile.
     progress("Matching queries and chunks", 0)
     with dataset.read() as tx:
@@ -46,6 +48,8 @@ def import_files(
             _write(tx, plan, summary, progress)
             if settings:
                 tx.change_settings(settings)
+            if then:
+                then(tx)
     progress("Done", 1)
     return summary
 
