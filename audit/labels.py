@@ -164,11 +164,15 @@ class QueryState:
         return {chunk_no: bits for chunk_no, bits in grouped if self.pairs[chunk_no].grade is not None}
 
     def blind_pairs(self) -> dict[int, Pair]:
-        """The pairs as they would stand on blind grades alone."""
+        """The pairs on blind grades alone. Who has since given another grade in the open has withdrawn theirs."""
         pairs: dict[int, Pair] = {}
         for entry in self.in_force():
-            if entry.source == BLIND and entry.kind == Kind.GRADE and entry.chunk_no is not None:
+            if entry.kind != Kind.GRADE or entry.chunk_no is None:
+                continue
+            if entry.source == BLIND:
                 pairs.setdefault(entry.chunk_no, Pair()).cast(entry)
+            elif (pair := pairs.get(entry.chunk_no)) and pair.votes.get(entry.person, entry).value != entry.value:
+                del pair.votes[entry.person]
         return pairs
 
     def in_force(self) -> list[Entry]:

@@ -48,6 +48,12 @@ def digests(connection: Connection, dataset_id: int, numbers: Iterable[int]) -> 
     return list(bulk.select_in(connection, statement, CHUNK.c.chunk_no, numbers))
 
 
+def textless(connection: Connection, dataset_id: int) -> list[int]:
+    return sorted(
+        connection.scalars(select(CHUNK.c.chunk_no).where(CHUNK.c.dataset_id == dataset_id, CHUNK.c.digest.is_(None)))
+    )
+
+
 def in_corpus(connection: Connection, dataset_id: int) -> list[int]:
     return list(connection.scalars(select(CHUNK.c.chunk_no).where(CHUNK.c.dataset_id == dataset_id, CHUNK.c.in_corpus)))
 

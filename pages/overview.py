@@ -37,7 +37,7 @@ with choice:
 with story, messages.progress() as progress:
     found = overview(dataset, run, progress)
 with story:
-    st.header(sentences.headline(found), anchor=False)
+    st.header(sentences.headline(found.tallies), anchor=False)
     st.write(sentences.labels_fault(found))
     overview_views.next_task(found)
 

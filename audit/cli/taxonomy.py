@@ -35,9 +35,12 @@ def taxonomy(run: str | None, per_query: bool, as_json: bool, db: str | None, da
             }
         )
         return
-    show(f"{tallies.run}: {tallies.failing:,} of {tallies.tests:,} tests fail, at k = {tallies.k}\n")
+    show(f"{tallies.run}, at k = {tallies.k}: {sentences.headline(tallies)}\n")
     counts = ([name, count, tallies.confirmed_counts[name]] for name, count in tallies.counts.items())
     show_table(counts, ["category", "queries", "confirmed"])
+    if tallies.by_outcome:
+        show()
+        show_table(tallies.outcomes.items(), ["outcome", "answers"])
     show()
     show_table(
         ([name, r.before, r.now, r.queries] for name, r in rates.items()), ["pass rate", "before", "now", "queries"]

@@ -60,6 +60,9 @@ class Scorecard:
         missed: Mask = self.counted & ((self[f"hit_rate@{k}"] == 0) | (self.complete_at > k))
         return missed
 
+    def passes(self, query: int, k: int) -> bool:
+        return bool(self[f"hit_rate@{k}"][query] and self.complete_at[query] <= k)
+
     def enough_at(self) -> Ints:
         """The least k at which each query is no miss; 0 where there is none."""
         reciprocal = self["mrr"]

@@ -29,7 +29,7 @@ class Table(NamedTuple):
 
     pairs: Ints
     ranks: NDArray[np.int32]  # from 0; when scoring by parent, the parent's
-    hits: NDArray[np.int32]  # relevant chunks in the top k of the row's query
+    hits: NDArray[np.int32]  # relevant chunks in the top k of the row's query; 0 while it lacks an evidence group
     grades: Ints  # the pair's own
     originals: Ints
     graded_at: Ints
@@ -67,6 +67,7 @@ class Layout(NamedTuple):
     """All that a table is made from, but for the labels."""
 
     runs: Sequence[Rankings]
+    incomplete: Sequence[Mask]  # for each run, where an evidence group is lacking
     units: Units
     textless: Ints  # chunk numbers, in order
     k: int
@@ -90,6 +91,8 @@ class Layout(NamedTuple):
             ranks[:, column] = _looked_up(*self._first_ranks(*each), keys, UNRANKED)
             found = leads & (ranks[:, column] < self.k) & (counting >= self.min_grade)
             hits[:, column] = np.bincount(owners[found], minlength=len(queries))[owners]
+        for column, incomplete in enumerate(self.incomplete):
+            hits[incomplete[pairs >> SHIFT], column] = 0
         return Table(
             pairs,
             ranks,

@@ -85,7 +85,12 @@ def course(points: Sequence[Point]) -> alt.Chart:
     line = alt.Chart(frame).mark_line(interpolate="step-after")
     chart: alt.Chart = line.encode(
         x=alt.X("judgments:Q", title="entries in the log", axis=alt.Axis(tickMinStep=1, format=",d")),
-        y=alt.Y("rate:Q", title="pass rate", scale=alt.Scale(zero=False), axis=alt.Axis(format=".0%", tickCount=5)),
+        y=alt.Y(
+            "rate:Q",
+            title="pass rate",
+            scale=alt.Scale(zero=False),
+            axis=alt.Axis(format=".1~%", tickCount=5, tickMinStep=0.001),
+        ),
         color=alt.Color(
             "measure:N",
             scale=alt.Scale(domain=titles, range=["#1f7fc1", "#e69f00", "#009e73"]),

@@ -67,7 +67,7 @@ def _run(dataset: Dataset, run: str, progress: Progress) -> dict[str, Any]:
     chart = partial(_bars, found)
     figures = {
         "Tests by category": chart("category") if summary.tallies.tests else None,
-        "Failures by query type": chart(FIELD + groups.QUERY_TYPE, found.ever_failing),
+        "Failures and wrong labels, by query type": chart(FIELD + groups.QUERY_TYPE, found.ever_failing),
         "Answers by outcome": chart("outcome"),
         "Why the gaps": chart("reason"),
         "Rank of the first relevant chunk": chart("rank"),

@@ -9,10 +9,10 @@ from audit.workflows.overview import Overview, Task
 from audit.workflows.taxonomy import Tallies
 
 FIX_COLUMNS = "Problem", "What would fix it", "Tests", "Confirmed", "Most it could gain"
-FIXES_OVERLAP = "Gains are in the overall pass rate, if every such test then passed. They overlap, so do not add them."
+FIXES_OVERLAP = "Each gain supposes that every such test then passes. They overlap, so do not add them."
 HEALTH_COLUMNS = "Check", "Queries", "What to do"
 WORK = {
-    Task.GRADE: "Queries with chunks worth grading",
+    Task.GRADE: "Queries with chunks worth grading, in any run",
     Task.HALLUCINATIONS: "Flagged hallucinations to review",
     Task.REFUSALS: "Flagged refusals to review",
     Task.REVIEWER: "Queries that wait for a reviewer",
@@ -24,18 +24,18 @@ def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.1%}"
 
 
-def _counted(count: int, one: str, many: str) -> str:
+def counted(count: int, one: str, many: str) -> str:
     return f"{count:,} {one if count == 1 else many}"
 
 
-def headline(overview: Overview) -> str:
-    tallies, tests = overview.tallies, overview.failures.tests
-    if overview.failures.by_outcome and (checked := int(tests.answer_checked.sum())):
-        return f"{checked - int(tests.answer_passes.sum()):,} of {checked:,} answers fail their checks."
-    if not tallies.tests:
+def headline(tallies: Tallies) -> str:
+    if tallies.by_outcome and tallies.answers_checked:
+        failing, among = tallies.answers_failing, counted(tallies.answers_checked, "checked answer", "checked answers")
+    elif tallies.tests:
+        failing, among = tallies.failing, counted(tallies.tests, "test", "tests")
+    else:
         return "No test can be scored yet."
-    verb = "fails" if tallies.failing == 1 else "fail"
-    return f"{tallies.failing:,} of {_counted(tallies.tests, 'test', 'tests')} {verb}."
+    return f"{failing:,} of {among} {'fails' if failing == 1 or among.startswith('1 ') else 'fail'}."
 
 
 def labels_fault(overview: Overview) -> str:
@@ -43,21 +43,30 @@ def labels_fault(overview: Overview) -> str:
     tallies, (expected, low, high) = overview.tallies, overview.outlook.false_failures
     said = []
     if not tallies.tests or overview.failures.by_outcome:
-        unlabelled = _counted(tallies.counts["unlabelled"], "query has", "queries have")
-        said.append(f"{unlabelled} no labels. Grading their chunks builds a golden set to score retrieval against.")
+        if tallies.counts["unlabelled"]:
+            unlabelled = counted(tallies.counts["unlabelled"], "query has", "queries have")
+            said.append(f"{unlabelled} no labels. Grading builds a golden set to score retrieval against.")
     elif tallies.suspected_labels:
-        suspected = _counted(tallies.suspected_labels, "of them is", "of them are")
+        suspected = "It is" if tallies.failing == 1 else counted(tallies.suspected_labels, "of them is", "of them are")
         said.append(f"{suspected} probably the labels' fault: the answer is grounded in chunks that nobody has graded.")
     elif high:
         said.append(f"About {expected:,.0f} of them (roughly {low:,} to {high:,}) may be the labels' fault.")
     elif tallies.failing:
         said.append("None of them looks like the labels' fault.")
+    if tallies.not_recorded:
+        said.append(f"For {counted(tallies.not_recorded, 'query', 'queries')} the run does not say what it retrieved.")
+    if missing := tallies.gap_reasons["missing_from_run"]:
+        said.append(
+            f"The run lacks {counted(missing, 'labelled query', 'labelled queries')}, each counted as a failure."
+        )
+        if own := tallies.tests - missing:
+            said.append(f"On its own queries, {percent((tallies.tests - tallies.failing) / own)} pass.")
     return " ".join([*said, *([changed(tallies)] if tallies.cleared or tallies.false_passes else [])])
 
 
 def changed(tallies: Tallies) -> str:
-    cleared = _counted(tallies.cleared, "failing test", "failing tests")
-    return f"The audit has cleared {cleared} and found {_counted(tallies.false_passes, 'false pass', 'false passes')}."
+    cleared = counted(tallies.cleared, "failing test", "failing tests")
+    return f"The audit has cleared {cleared} and found {counted(tallies.false_passes, 'false pass', 'false passes')}."
 
 
 def evaluator(tallies: Tallies) -> str | None:
@@ -67,8 +76,8 @@ def evaluator(tallies: Tallies) -> str | None:
     return (
         f"Your evaluator gave a faithfulness under {FAITHFUL_FROM} to sound answers in "
         f"{tallies.evaluator_false_positives:,} of {tallies.evaluator_scored:,} scored: "
-        f"{_counted(refusals, 'correct refusal', 'correct refusals')}, "
-        f"{_counted(hedges, 'honest hedge', 'honest hedges')} and {_counted(other, 'other', 'others')}."
+        f"{counted(refusals, 'correct refusal', 'correct refusals')}, "
+        f"{counted(hedges, 'honest hedge', 'honest hedges')} and {counted(other, 'other', 'others')}."
     )
 
 
@@ -94,15 +103,15 @@ def _blind_estimate(overview: Overview) -> str:
     if estimate.rate is None:
         return f"Regrading failures alone can only raise a score; a blind sample checks it. {estimate.undefined}"
     return (
-        f"The blind sample puts the true retrieval rate at {percent(estimate.rate)} "
+        f"The blind sample puts the true hit rate at {percent(estimate.rate)} "
         f"(95% interval {percent(estimate.low)} to {percent(estimate.high)}), "
-        f"from {estimate.graded:,} of its {estimate.drawn:,} queries."
+        f"with {estimate.graded:,} of {estimate.drawn:,} graded."
     )
 
 
 def unchecked(tallies: Tallies) -> str | None:
-    count = tallies.passes_with_unchecked_answer
-    return f"Passes whose answer could not be checked: {count:,}." if count else None
+    count, passing = tallies.answers_unchecked, tallies.passes_with_unchecked_answer
+    return f"Answers that could not be checked: {count:,}. Tests that pass with one: {passing:,}." if count else None
 
 
 def caveats(overview: Overview) -> list[str]:

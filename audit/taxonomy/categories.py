@@ -40,7 +40,9 @@ class Meaning(NamedTuple):
 
 
 MEASURES = {
-    "retrieval": Meaning("Retrieval", "Share of labelled queries with a relevant chunk in the top k."),
+    "retrieval": Meaning(
+        "Retrieval", "Share of labelled queries with a relevant chunk in the top k, of each evidence group."
+    ),
     "answers": Meaning("Answer", "Share of checked answers that are grounded and not wrong, or a correct refusal."),
     "overall": Meaning("Overall", "Share of tests that pass both."),
 }
@@ -88,8 +90,8 @@ REASONS = {
     ),
     Reason.CUT_FROM_CONTEXT: Meaning(
         "Cut from the context",
-        "A relevant chunk is in the top k, but the model did not see it.",
-        "Give the model more of the ranking.",
+        "A relevant chunk, or its document, is in the top k, but the model did not see the passage.",
+        "Give the model more of the ranking, or whole parents.",
     ),
     Reason.ONLY_PARTLY_RELEVANT: Meaning(
         "Only partly relevant",

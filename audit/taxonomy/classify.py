@@ -30,11 +30,13 @@ class Facts:
     unrecorded: Mask
     labelled: Mask
     relevant_known: Mask
+    hit: Mask  # the top k has a relevant chunk, of every evidence group if there are some
     relevant_in_top: Ints
     partly_relevant_in_top: Mask
     top_labelled: Mask
-    first_rank: Ints  # of a relevant chunk, from 1; 0 where the ranking has none
+    first_rank: Ints  # of a relevant chunk, or that completes the groups, from 1; 0 where the ranking has none
     relevant_in_context: Mask
+    by_parent: bool
     answered: Mask
     outcome: Codes
     wrong: Mask
@@ -42,7 +44,7 @@ class Facts:
 
     @classmethod
     def of(cls, card: Scorecard, k: int, in_context: Mask, statuses: NDArray[Any], answers: Answers) -> Self:
-        reciprocal = card["mrr"]
+        rank = card.enough_at()
         return cls(
             statuses == Status.BAD,
             statuses == Status.UNANSWERABLE,
@@ -50,11 +52,13 @@ class Facts:
             card.run.unrecorded,
             card.totals.sum(axis=0) > 0,
             card.totals[card.rules.min_grade + 1 :].sum(axis=0) > 0,
+            (rank > 0) & (rank <= k),
             (card[f"precision@{k}"] * k).round().astype(np.int64),
             card[f"ndcg@{k}"] > 0,
             (card[f"judged@{k}"] > 1 - 1e-9) | (card.run.lengths == 0),
-            np.divide(1, reciprocal, where=reciprocal > 0, out=np.zeros(len(reciprocal))).round().astype(np.int64),
+            rank,
             in_context,
+            card.units.by_parent,
             *answers,
         )
 
@@ -90,7 +94,7 @@ def classify(facts: Facts, missed_originally: Mask) -> Tests:
     f = facts
     excluded = f.dropped | (f.unanswerable & ~f.answered) | f.unrecorded
     scored = f.labelled & ~excluded & ~f.unanswerable
-    hit, miss = scored & (f.relevant_in_top > 0), scored & (f.relevant_in_top == 0)
+    hit, miss = scored & f.hit, scored & ~f.hit
     sound = f.ended(Outcome.GROUNDED) & ~f.wrong
     hallucinated, rightly_refused = f.ended(Outcome.HALLUCINATION), f.ended(Outcome.CORRECT_REFUSAL)
     unchecked = ~f.answered | f.ended(Outcome.UNCHECKED)
@@ -130,7 +134,7 @@ def classify(facts: Facts, missed_originally: Mask) -> Tests:
 
 def _shortfall(f: Facts, hit: Mask) -> Codes:
     rows = [
-        (hit & ~f.relevant_in_context, Reason.CUT_FROM_CONTEXT),
+        (hit & (~f.relevant_in_context | f.by_parent), Reason.CUT_FROM_CONTEXT),
         (hit, Reason.ONLY_PARTLY_RELEVANT),
         (~f.present, Reason.MISSING_FROM_RUN),
         (f.first_rank > 0, Reason.RANKED_BELOW_K),

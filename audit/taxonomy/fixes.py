@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from audit.answers.outcome import Outcome
 from audit.metrics.arrays import Mask
 from audit.taxonomy.categories import CATEGORIES, REASONS, Category, Meaning, Reason
-from audit.taxonomy.classify import Tests
+from audit.taxonomy.classify import Facts, Tests
 
 
 class Fix(NamedTuple):
@@ -14,10 +15,16 @@ class Fix(NamedTuple):
     fix: str
     tests: int
     confirmed: int
-    gain: float  # in the overall pass rate, if every one of those tests then passed
+    gain: float  # in the pass rate, if every one of those tests then passed
 
 
-def problems(tests: Tests) -> dict[Meaning, Mask]:
+class Problems(NamedTuple):
+    affected: dict[Meaning, Mask]
+    confirmed: Mask
+    among: Mask  # what the pass rate is over
+
+
+def of_tests(tests: Tests) -> Problems:
     """They overlap, but retrieval is not blamed for a test that is probably the labels' fault."""
     the_labels = tests.category == Category.GROUND_TRUTH_WRONG
     found = {meaning: tests.category == category for category, meaning in CATEGORIES.items() if meaning.fix}
@@ -25,15 +32,26 @@ def problems(tests: Tests) -> dict[Meaning, Mask]:
         reasons = tests.reason if reason == Reason.NOT_YET_CHECKED else tests.shortfall
         found[meaning] = (reasons == reason) & ~the_labels
     found[CATEGORIES[Category.GROUND_TRUTH_WRONG]] &= ~tests.confirmed
-    return found
+    return Problems(found, tests.confirmed, tests.tested)
 
 
-def fixes(tests: Tests) -> list[Fix]:
+def of_answers(facts: Facts, tests: Tests) -> Problems:
+    """For answers that have no labels to be tested against."""
+    faults = {
+        Category.HALLUCINATION: facts.ended(Outcome.HALLUCINATION),
+        Category.INCORRECT_REFUSAL: facts.ended(Outcome.INCORRECT_REFUSAL),
+        Category.WRONG_ANSWER: facts.wrong,
+    }
+    found = {CATEGORIES[category]: has & tests.answer_checked for category, has in faults.items()}
+    return Problems(found, facts.reviewed, tests.answer_checked)
+
+
+def fixes(problems: Problems) -> list[Fix]:
     """The largest gain first."""
-    tested = np.count_nonzero(tests.tested)
+    affected, confirmed, among = problems
     found = [
-        Fix(meaning.title, str(meaning.fix), count, int(np.count_nonzero(has & tests.confirmed)), float(count / tested))
-        for meaning, has in problems(tests).items()
+        Fix(meaning.title, str(meaning.fix), count, int((has & confirmed).sum()), count / int(among.sum()))
+        for meaning, has in affected.items()
         if (count := int(np.count_nonzero(has)))
     ]
     return sorted(found, key=lambda fix: -fix.tests)

@@ -68,6 +68,7 @@ class _Desk:
             "revision": self.now.revision,
             "generation": self.now.tx.generation,
             "k": self.k,
+            "textless": len(self.now.textless) > 0,
             "min_grade": self.now.tx.settings.min_grade,
             "runs": rows,
             "guideline": guideline,
@@ -82,7 +83,8 @@ class _Desk:
             drawn = len(sample.drawn(now, runs))
             return {"sample": {"drawn": drawn, "graded": drawn - len(sample.left(now, runs))}}
         if chosen.show == "queue" and now.runs:
-            return {"outlook": " ".join(queue.outlook(now, chosen.scope(now)).sentences())}
+            across = [f"In all {len(self.runs)} runs together:"] if len(self.runs) > 1 else []
+            return {"outlook": " ".join([*across, *queue.outlook(now, chosen.scope(now)).sentences()])}
         return {}
 
     def pairs(self, state: QueryState) -> dict[int, Pair]:
@@ -95,8 +97,11 @@ class _Desk:
             before, after = (
                 self._headline(c.of_query(number)) if c.counted[number] else None for c in (original, current)
             )
-            rows.append({"run": run, "original": before, "current": after})
-        return {"scores": rows, "status": self.now.statuses("current")[number]}
+            rows.append(
+                {"run": run, "original": before, "current": after, "passes": after and current.passes(number, self.k)}
+            )
+        # Whether a mark is in force tells whether the query has gold.
+        return {"scores": rows, "status": None if self.chosen.blind else self.now.statuses("current")[number]}
 
     def _headline(self, values: Means | dict[str, float] | None) -> Means | None:
         return {name: values[f"{name}@{self.k}"] for name in ("hit_rate", "ndcg", "judged")} if values else None

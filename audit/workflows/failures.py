@@ -81,6 +81,10 @@ class Failures:
         failing: Mask = self.failing | (self.tests.category == Category.GROUND_TRUTH_WRONG)
         return failing
 
+    @property
+    def problems(self) -> fixes.Problems:
+        return fixes.of_answers(self.audit.now.facts, self.tests) if self.by_outcome else fixes.of_tests(self.tests)
+
     def facet(self, key: str) -> Facet:
         """An unknown key gives a facet with no groups."""
         if key not in self._facets:
@@ -98,7 +102,7 @@ class Failures:
     def breakdown(self, key: str, among: Mask | None = None) -> Breakdown:
         facet = self.facet(key)
         among = np.ones_like(self.answered) if among is None else among
-        if key == "outcome" or (self.by_outcome and key not in ("category", "move", "fix", "reason")):
+        if key == "outcome" or (self.by_outcome and key not in ("category", "move", "reason")):
             shade, among = "outcome", among & self.answered
             shading = list(OUTCOME_TITLES.values()), self.audit.now.facts.outcome, self.audit.now.facts.reviewed
         else:
@@ -140,7 +144,7 @@ def _reason(found: Failures) -> Facet:
 
 
 def _fix(found: Failures) -> Facet:
-    problems = sorted(fixes.problems(found.tests).items(), key=lambda each: -np.count_nonzero(each[1]))
+    problems = sorted(found.problems.affected.items(), key=lambda each: -np.count_nonzero(each[1]))
     return Facet.of_masks("Problem", {meaning.title: has for meaning, has in problems})
 
 

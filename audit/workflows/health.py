@@ -61,8 +61,8 @@ def findings(now: Live) -> list[Finding]:
         Finding(
             "no_relevant_chunk",
             "Queries with no relevant chunk",
-            "They cannot pass. Search the corpus in Grade, or mark them as not in the corpus.",
-            answerable & ~owners(gold),
+            "They cannot pass. Grade or search for a chunk in Grade, or mark them as not in the corpus.",
+            answerable & ~owners(gold) & (owners(labels.pairs) | (len(now.labels("original").pairs) > 0)),
         ),
         Finding(
             "thin_query_types",

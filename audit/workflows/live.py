@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from audit.errors import RegradeError, quoted
 from audit.labels import Kind
-from audit.metrics.arrays import Labels, Mask, Rankings
+from audit.metrics.arrays import Ints, Labels, Mask, Rankings
 from audit.metrics.judging import IndexedRun, Units
 from audit.metrics.scorecard import Rules, Scorecard
 from audit.records import Status
@@ -134,6 +134,11 @@ class Live:
     @property
     def units(self) -> Units:
         return self.parents if self.tx.settings.score_by == "parent" else self.editions
+
+    @cached_property
+    def textless(self) -> Ints:
+        """Chunk numbers, in order."""
+        return np.array(chunks.textless(self.tx.connection, self.tx.id), np.int64)
 
     @cached_property
     def editions(self) -> Units:

@@ -21,7 +21,6 @@ from audit.records import query_type
 from audit.workflows.live import Live
 from audit.workflows.queue_ledger import ledger
 from audit.workflows.queue_texts import read_texts
-from db import queue
 
 T = TypeVar("T")
 
@@ -44,16 +43,14 @@ class Cache:
     """For one use, inside `live()`."""
 
     def __init__(self, now: Live, scope: Scope, *, needs_text: bool = False, by_id: bool = False) -> None:
-        settings, tx = now.tx.settings, now.tx
+        settings, textless = now.tx.settings, now.textless
         self.now, self.ledger = now, ledger(now)
-        textless = now.remembered(
-            "textless chunks", lambda: np.array(queue.textless_chunks(tx.connection, tx.id), np.int64)
-        )
         # Where neither makes a difference, all callers share one survey.
         self.terms = _terms(now, scope, needs_text and len(textless) > 0, by_id and len(now.editions.members) > 0)
-        units = now.parents if settings.score_by == "parent" else now.editions
         rankings = [_rankings(now, run) for run in now.runs]
-        self._layout = Layout(rankings, units, textless, settings.k, self.terms.depth, settings.min_grade)
+        self._layout = Layout(
+            rankings, _incomplete(now), now.units, textless, settings.k, self.terms.depth, settings.min_grade
+        )
         self._rules = settings.k, self.terms.depth, settings.min_grade
         self.in_scope: Mask = self.ledger.in_play.copy()
         if scope.query_type:
@@ -137,6 +134,13 @@ class Cache:
 def _rankings(now: Live, run: str) -> Rankings:
     rules = Rules((now.tx.settings.k,), now.tx.settings.min_grade)
     return now.remembered(("rankings", run), lambda: now.scorecard(run, "original", rules).run)
+
+
+def _incomplete(now: Live) -> list[Mask]:
+    """For each run, the queries whose top k lacks an evidence group. Empty where no query has groups."""
+    k, rules = now.tx.settings.k, Rules((now.tx.settings.k,), now.tx.settings.min_grade)
+    has_groups = len(now.labelling("current").groups.pairs) > 0
+    return [now.scorecard(run, "current", rules).complete_at > k for run in now.runs if has_groups]
 
 
 def _terms(now: Live, scope: Scope, needs_text: bool, by_id: bool) -> Terms:

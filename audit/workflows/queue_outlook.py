@@ -27,13 +27,13 @@ class Outlook:
     recent_judgments: int
     recent_cleared: int  # the misses that those cleared
 
-    def sentences(self) -> list[str]:
+    def sentences(self, *, with_estimate: bool = True) -> list[str]:
         expected, low, high = self.false_failures
         said = [f"Pairs waiting: {self.pairs_waiting:,}."]
-        if self.open_failures:
+        if self.open_failures and with_estimate:
             said += [
                 f"Failing tests that are probably still the labels' fault: about {expected:,.0f} "
-                f"(roughly {low:,} to {high:,}), with about {self.missing_labels:,.0f} missing labels behind them.",
+                f"(roughly {low:,} to {high:,}). Missing labels behind them: about {self.missing_labels:,.0f}.",
                 f"Judgments that the estimate has learned from: {self.learned_from:,}."
                 if self.learned_from
                 else "That is a guess until people have judged some pairs.",

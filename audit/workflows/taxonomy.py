@@ -22,6 +22,12 @@ class Tallies:
     counts: dict[str, int]
     confirmed_counts: dict[str, int]
     gap_reasons: dict[str, int]
+    not_recorded: int
+    by_outcome: bool  # most answers have no labels, so the fixes are those of the answers
+    outcomes: dict[str, int]
+    answers_checked: int
+    answers_failing: int
+    answers_unchecked: int
     passes_with_unchecked_answer: int
     cleared: int  # failed before, and pass now
     false_passes: int
@@ -52,13 +58,19 @@ def tallies(found: Failures) -> Tallies:
         {category.key: _count(tests.category == category) for category in Category},
         {category.key: _count((tests.category == category) & tests.confirmed) for category in Category},
         {reason.key: _count(tests.reason == reason) for reason in REASONS},
+        _count(now.facts.unrecorded & ~now.facts.dropped),
+        found.by_outcome,
+        {outcome: _count(now.facts.ended(outcome) & found.answered) for outcome in Outcome},
+        _count(tests.answer_checked),
+        _count(tests.answer_checked & ~tests.answer_passes),
+        _count(found.answered & ~tests.answer_checked),
         _count(tests.passes & now.facts.ended(Outcome.UNCHECKED)),
         _count(found.audit.before.tests.fails & tests.passes),
         _count(found.audit.false_passes),
         sum(kinds.values()),
         kinds,
         _count(~np.isnan(found.imported.faithfulness) & found.answered),
-        fixes(tests),
+        fixes(found.problems),
     )
 
 

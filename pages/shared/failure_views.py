@@ -62,7 +62,7 @@ def categories(found: Failures, controls: DeltaGenerator) -> Drawn:
         key, title = ("outcome", "Answers by outcome") if found.by_outcome else ("category", "Tests by category")
         whole = _chart(found, key, title, "The run has no queries.")
     with right:
-        groups = _chart(found, FIELD + by, "Failures by group", "Nothing fails.", found.ever_failing)
+        groups = _chart(found, FIELD + by, "Failures and wrong labels, by group", "Nothing fails.", found.ever_failing)
     return Drawn([whole, groups], found.failing, "failing")
 
 
@@ -73,7 +73,7 @@ def fixes(found: Failures, _: DeltaGenerator) -> Drawn:
         grids.plain_table(rows, sentences.FIX_COLUMNS)
         st.caption(sentences.FIXES_OVERLAP)
     else:
-        messages.show("No test fails, so there is nothing to fix.")
+        messages.show("Nothing fails, so there is nothing to fix.")
     shown = {
         "reason": ("Why the gaps", "There is no retrieval gap."),
         "rank": ("Rank of the first relevant chunk", "No query has labels yet."),

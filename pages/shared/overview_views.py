@@ -5,7 +5,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from audit.reporting import sentences
-from audit.reporting.sentences import percent
+from audit.reporting.sentences import counted, percent
 from audit.taxonomy.categories import MEASURES
 from audit.workflows import before_after, status
 from audit.workflows.database import Dataset
@@ -42,7 +42,7 @@ def next_task(found: Overview) -> None:
         messages.show(messages.on_screen(found.mismatch), "warning")
         st.page_link("pages/settings.py", label="Settings", icon=":material/settings:")
     if found.next_task == Task.CORPUS:
-        messages.show("No chunk has text yet, so there is nothing to read and grade. Import a corpus file.")
+        messages.show("The chunks that are worth grading have no text to read. Import a corpus file that has it.")
     if st.button(_PLACES[found.next_task].invitation, type="primary", icon=":material/arrow_forward:"):
         page, parameters = _address(found, found.next_task)
         st.switch_page(page, query_params=parameters)
@@ -59,7 +59,9 @@ def rates(found: Overview) -> None:
                 None if rate.before is None else before,
                 delta_color="off",
                 delta_arrow="off",
-                delta_description=f"over {rate.queries:,} queries" if rate.queries else "nothing to score yet",
+                delta_description=f"over {counted(rate.queries, 'query', 'queries')}"
+                if rate.queries
+                else "nothing to score yet",
                 help=meaning.explanation,
             )
             if words := sentences.against_target(rate.now, found.targets[name]):
@@ -79,7 +81,13 @@ def work_left(found: Overview) -> None:
         for finding in found.health:
             label, parameters = f"{finding.title}: **{finding.queries:,}**", {"view": "health"}
             st.page_link("pages/failures.py", label=label, icon=":material/warning:", query_params=parameters)
-    st.caption(" ".join(found.outlook.sentences()) if left else "Nothing: the audit of this run is complete.")
+    if left or found.outlook.pairs_waiting:
+        # Grounded answers say more than the queue's estimate does, and the headline has their count.
+        st.caption(
+            " ".join(["In this run:", *found.outlook.sentences(with_estimate=not found.tallies.suspected_labels)])
+        )
+    else:
+        st.caption("Nothing in this run is left to grade or review.")
 
 
 def trust(found: Overview) -> None:

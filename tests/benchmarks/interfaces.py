@@ -100,7 +100,7 @@ def tab_visits(page, name, landmark):
     times = []
     for _ in range(4):
         times.append(timed(lambda: visit(name, landmark)))
-        visit("Categories", "Failures by group")
+        visit("Categories", "Failures and wrong labels")
     return f"{times[0]:.2f} / {np.median(times[1:]):.2f} s"
 
 

@@ -98,7 +98,7 @@ def test_the_blind_sample_sends_nothing_that_tells_of_rank_run_or_label(dataset,
     assert {change.source for change in history.changes(dataset, limit=8)} == {"blind sample"}
     assert sample.estimates(dataset)[0].rate == 0.75
     page.get_by_role("link", name="Overview").click()
-    expect(page.get_by_text("puts the true retrieval rate at 75.0%")).to_be_visible()
+    expect(page.get_by_text("puts the true hit rate at 75.0%")).to_be_visible()
 
 
 def test_only_what_changed_between_two_runs_is_offered(dataset, run, visit):

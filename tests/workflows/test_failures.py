@@ -170,7 +170,7 @@ def test_the_next_task_follows_the_work(dataset):
     load(dataset, run=run)
     dataset.change_settings({"target_overall": "50%"})
     found = overview(dataset, None)
-    assert (sentences.headline(found), found.next_task) == ("2 of 2 tests fail.", Task.GRADE)
+    assert (sentences.headline(found.tallies), found.next_task) == ("2 of 2 tests fail.", Task.GRADE)
     assert sentences.labels_fault(found).startswith("1 of them is probably the labels' fault")
     label(dataset, "Ana", "q1 0 a 2\nq2 0 a 2\n")
     assert overview(dataset, None).next_task == Task.HALLUCINATIONS
@@ -189,9 +189,11 @@ def test_with_no_golden_set_the_charts_show_outcomes(dataset):
         dataset, run=[{"query": f"Why {n}?", "retrieved": [{"text": FACT}], "answer": a} for n, a in enumerate(answers)]
     )
     found = overview(dataset, None)
-    assert sentences.headline(found) == "1 of 3 answers fail their checks."
+    assert sentences.headline(found.tallies) == "1 of 3 checked answers fails."
     bars = found.failures.breakdown("field:query_type").bars
     assert [bar.shade for bar in bars] == ["Hallucination", "Correct refusal", "Grounded"]
+    assert [(fix.problem, fix.gain) for fix in found.tallies.fixes] == [("Hallucination", 1 / 3)]
+    assert [finding.name for finding in found.health] == []
     assert found.next_task == Task.GRADE
 
 
@@ -216,4 +218,30 @@ def test_the_report_command_needs_a_run_and_spares_the_database(cli, tmp_path):
     cli("import", "run.jsonl")
     assert "database" in cli("report", "-o", "regrade.db", code=2).stderr
     cli("report")
-    assert "0 of 1 test fail" in (tmp_path / "regrade-report.html").read_text("utf-8")
+    assert "0 of 1 test fails" in (tmp_path / "regrade-report.html").read_text("utf-8")
+
+
+def test_a_partial_run_without_text_is_not_called_done(dataset):
+    load(dataset, golden="q1 0 a 2\nq2 0 a 2\nq3 0 a 2\n", run="q1 Q0 a 1 1 r\nq2 Q0 b 1 1 r\n")
+    found = overview(dataset, None)
+    assert found.next_task == Task.CORPUS
+    assert "lacks 1 labelled query, each counted as a failure. On its own queries, 50.0%" in sentences.labels_fault(
+        found
+    )
+
+
+def test_scored_by_parent_a_refusal_on_a_sibling_blames_the_context(dataset):
+    corpus = [chunk | {"parent_id": "doc"} for chunk in with_text("a", "b")]
+    load(dataset, corpus=corpus, run=[record("q", "a", "b", answer="I cannot answer that.")])
+    dataset.change_settings({"score_by": "parent"})
+    assert taxonomy.per_query(Failures.of(dataset, None))["q"]["reason"] == "cut_from_context"
+
+
+def test_a_blind_grade_that_its_author_corrects_in_the_open_returns_to_the_sample(dataset):
+    load(dataset, corpus=with_text("a"), run=[record("q", "a", "a")])
+    judge(dataset, "Ana", "q", "a", "grade", 0, blind=True)
+    judge(dataset, "Ana", "q", "a", "grade", 0)
+    assert overview(dataset, None).estimate.rate == 0
+    judge(dataset, "Ana", "q", "a", "grade", 2)
+    found = overview(dataset, None)
+    assert (found.estimate.rate, found.left[Task.SAMPLE]) == (None, 1)

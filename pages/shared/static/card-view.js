@@ -86,6 +86,7 @@ export function cardView(card, place, count, look) {
   const flags = [
     card.stale && "Its text has changed since it was graded",
     look.brief && card.mine == null && card.grade != null && `Graded ${card.grade}`,
+    card.settled && card.mine == null && "Somebody else has graded it",
     card.disputed && "Disputed",
     card.unsure && card.mine !== "unsure" && "Somebody is unsure",
   ];

@@ -2,7 +2,7 @@
 import { call } from "./api.js";
 import { Sitting } from "./sitting.js";
 
-const ungraded = (card) => card.text != null && card.mine == null;
+const ungraded = (card) => card.text != null && card.mine == null && !card.settled;
 
 export class GradeSitting extends Sitting {
   search = null; // { text, terms, cards } while search results stand in for the sheet's chunks
@@ -24,9 +24,14 @@ export class GradeSitting extends Sitting {
     return this.filter.show === "sample";
   }
 
+  // An undo must not carry anybody into or out of the blind sample.
+  get undoScope() {
+    return this.blind ? "blind " : "";
+  }
+
   // A queued chunk is passed over once other chunks have cleared every failure that it could.
   needsGrade(card, cards = this.cards) {
-    if (!ungraded(card) || card.settled) return false;
+    if (!ungraded(card)) return false;
     const clears = (other, run) => other.queued?.clears.includes(run) && other.mine >= this.board.min_grade;
     const cleared = (run) => cards.some((other) => clears(other, run));
     return !(card.queued?.kind === "may_clear" && card.queued.clears.every(cleared));
@@ -64,7 +69,7 @@ export class GradeSitting extends Sitting {
   }
 
   update(sheet, standing) {
-    const [before, now] = [sheet, standing].map(({ scores }) => scores[0]?.current?.hit_rate);
+    const [before, now] = [sheet, standing].map(({ scores }) => scores[0]?.passes);
     if (before != null && now != null && before !== now) this.said = `${sheet.id} ${now ? "now passes" : "now fails"}.`;
     Object.assign(sheet, { scores: standing.scores, status: standing.status });
     for (const card of sheet.cards) card.mine = standing.own[card.no] ?? null;

@@ -8,15 +8,21 @@ const FRESH_MS = 600;
 const PREPARE_MS = 45; // after the frame that shows this query
 const MARKS = { unanswerable: "Marked as not in the corpus", bad_question: "Marked as a bad question" };
 const NOTHING_LISTED = {
-  queue: "No grade is likely to change a result. Choose Blind sample above to check the scores, or All queries to look through them.",
+  queue:
+    "No grade is likely to change a result. Choose Blind sample above to check the scores, or All queries to look through them.",
   pool: "Every run's top chunks have a grade.",
   changed: "Every chunk that only one of the two runs has in its top has a grade.",
-  sample: "The whole sample has been graded. Its estimate is on the Overview.",
+  sample: "Nothing in the sample is left to grade. The Overview has the result.",
   all: "There are no queries here. Choose another type, or import some.",
   failures: "No query fails under this filter.",
   unjudged: "Every retrieved chunk under this filter has a grade.",
   review: "Nothing waits for a reviewer.",
 };
+const NO_TEXT = "Nothing that has a text is left here. Some chunks have none: import a corpus file to grade them.";
+
+function nothingListed({ filter, pile, board }) {
+  return pile?.seen && board.textless ? NO_TEXT : NOTHING_LISTED[filter.show];
+}
 
 export class GradeView extends View {
   constructor(grades) {
@@ -69,7 +75,7 @@ export class GradeView extends View {
       );
       return sheet
         ? [this.cards, h("p.after", {}, this.afterCards(sheet, search))]
-        : this.notice(phase, NOTHING_LISTED[sitting.filter.show]);
+        : this.notice(phase, nothingListed(sitting));
     });
     this.cards.forEach((element, place) => updateCard(element, cards[place], place === cursor));
     const current = this.cards[cursor];

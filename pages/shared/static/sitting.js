@@ -20,8 +20,10 @@ export class Sitting {
     this.lastSent = 0;
     this.said = "";
     this.trouble = "";
-    this.undoable = kept("sessionStorage", `regrade.undo ${this.routes}${token}`);
-    this.done = this.undoable.get() ?? [];
+  }
+
+  get undoScope() {
+    return this.routes;
   }
 
   hasWork(sheet) {
@@ -37,6 +39,8 @@ export class Sitting {
     if (this.pile) this.pile.closed = true;
     Object.assign(this, { filter, phase: "loading", sheet: null, said: "" });
     this.bookmark = kept("localStorage", `regrade.place ${this.token} ${JSON.stringify(filter)}`);
+    this.undoable = kept("sessionStorage", `regrade.undo ${this.undoScope}${this.token}`);
+    this.done = this.undoable.get() ?? [];
     const place = this.bookmark.get();
     const pile = (this.pile = new Pile(this));
     this.changed();
@@ -147,7 +151,7 @@ export class Sitting {
       if (sheet) this.apply(sheet, change);
     }
     if (sheet) this.show(sheet, chunk);
-    else this.open(this.filter, last.link, chunk);
+    else this.open(this.filter, last.link, chunk).then(() => this.say(`Undone, in ${last.link}.`));
     this.said = "Undone.";
   }
 }
