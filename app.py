@@ -21,6 +21,7 @@ def main() -> None:
         st.Page("pages/metrics.py", title="Metrics"),
         st.Page("pages/compare.py", title="Compare"),
         st.Page("pages/history.py", title="History"),
+        st.Page("pages/versions.py", title="Versions"),
         st.Page("pages/import_files.py", title="Import", url_path="import"),
         st.Page("pages/export.py", title="Export"),
         st.Page("pages/patch.py", title="Patch"),

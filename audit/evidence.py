@@ -11,9 +11,13 @@ from audit.errors import RegradeError, quoted
 Key = TypeVar("Key")
 
 
+def joined(groups: Iterable[int]) -> int:
+    return reduce(or_, groups, 0)
+
+
 def needed(groups: Iterable[int]) -> int:
     """One group alone asks for nothing that a query without groups does not."""
-    every = reduce(or_, groups, 0)
+    every = joined(groups)
     return every if every.bit_count() > 1 else 0
 
 

@@ -163,6 +163,12 @@ class QueryState:
         grouped = ((no, bits) for no, bits in self._groups.items() if bits and no in self.pairs)
         return {chunk_no: bits for chunk_no, bits in grouped if self.pairs[chunk_no].grade is not None}
 
+    def ungrouped(self) -> list[int]:
+        """Chunks that people found relevant to a query with groups, and whose groups nobody has given yet."""
+        if not evidence.needed(self.groups().values()):
+            return []
+        return [no for no, pair in self.pairs.items() if pair.deciding and pair.grade and no not in self._groups]
+
     def blind_pairs(self) -> dict[int, Pair]:
         """The pairs on blind grades alone. Who has since given another grade in the open has withdrawn theirs."""
         pairs: dict[int, Pair] = {}
@@ -206,7 +212,8 @@ class QueryState:
         return mark is not None and mark.value != self.status(imported)
 
     def needs_reviewer(self, imported: str) -> bool:
-        return self.awaits_confirmation(imported) or any(pair.unsure or pair.disputed for pair in self.pairs.values())
+        doubted = any(pair.unsure or pair.disputed for pair in self.pairs.values())
+        return doubted or self.awaits_confirmation(imported) or bool(self._groups and self.ungrouped())
 
     def _has_gold(self) -> bool:
         return any(label.grade > 0 for label in self.originals.values()) or any(self.grades().values())

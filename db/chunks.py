@@ -48,6 +48,14 @@ def digests(connection: Connection, dataset_id: int, numbers: Iterable[int]) -> 
     return list(bulk.select_in(connection, statement, CHUNK.c.chunk_no, numbers))
 
 
+def siblings(connection: Connection, dataset_id: int, parent_id: str, chunk_no: int, most: int) -> list[Row]:
+    """A chunk, and the nearest of its parent's others on either side, in order of import."""
+    family = select(CHUNK).where(CHUNK.c.dataset_id == dataset_id, CHUNK.c.parent_id == parent_id)
+    earlier = family.where(CHUNK.c.chunk_no < chunk_no).order_by(CHUNK.c.chunk_no.desc()).limit(most)
+    later = family.where(CHUNK.c.chunk_no >= chunk_no).order_by(CHUNK.c.chunk_no).limit(most + 1)
+    return [*reversed(connection.execute(earlier).all()), *connection.execute(later)]
+
+
 def textless(connection: Connection, dataset_id: int) -> list[int]:
     return sorted(
         connection.scalars(select(CHUNK.c.chunk_no).where(CHUNK.c.dataset_id == dataset_id, CHUNK.c.digest.is_(None)))

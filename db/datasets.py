@@ -4,15 +4,15 @@ import secrets
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection, Table, func, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from db.bulk import Row
 from db.tables import DATASET, IMPORT, PERSON, SECRET
 
 
-def names(connection: Connection) -> list[str]:
-    return list(connection.scalars(select(DATASET.c.name).order_by(DATASET.c.id)))
+def listed(connection: Connection) -> list[Row]:
+    return list(connection.execute(select(*DATASET.c["id", "name", "uid", "state"]).order_by(DATASET.c.id)))
 
 
 def find(connection: Connection, name: str, *, lock: bool = False) -> Row | None:
@@ -33,6 +33,10 @@ def update(connection: Connection, dataset_id: int, **values: Any) -> None:
 def add_import(connection: Connection, dataset_id: int, revision: int, summary: dict[str, Any]) -> int:
     row = {"dataset_id": dataset_id, "revision": revision, "summary": summary, "created_at": datetime.now(UTC)}
     return int(connection.execute(IMPORT.insert().returning(IMPORT.c.id), row).scalar_one())
+
+
+def last_import(connection: Connection, dataset_id: int) -> int:
+    return connection.scalar(select(func.max(IMPORT.c.id)).where(IMPORT.c.dataset_id == dataset_id)) or 0
 
 
 def imports(connection: Connection, dataset_id: int) -> list[Row]:

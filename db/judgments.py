@@ -40,6 +40,11 @@ def queries_touched(connection: Connection, dataset_id: int, since: int, but: st
     return set(connection.scalars(statement.where(_LOG.kind != but) if but else statement))
 
 
+def queries_with_verdicts(connection: Connection, dataset_id: int) -> list[int]:
+    statement = select(_LOG.query_no).where(_LOG.dataset_id == dataset_id, _LOG.subject.is_not(None))
+    return sorted(set(connection.scalars(statement)))
+
+
 def last_query(connection: Connection, dataset_id: int, person: str) -> int | None:
     """The query that a person last worked on in the browser."""
     statement = select(_LOG.query_no).join(PERSON).where(*_matching(dataset_id, person, None), _LOG.source == "browser")

@@ -4,22 +4,32 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, or_, select
+from sqlalchemy import Connection, func, or_, select
 
 from db import bulk
 from db.bulk import Row
 from db.tables import QUERY, RESULT, RUN
 
 
-def ids_by_name(connection: Connection, dataset_id: int) -> dict[str, int]:
-    """In order of import."""
+def ids_by_name(connection: Connection, dataset_id: int, *, archived: bool | None = False) -> dict[str, int]:
+    """In order of import. With `archived` None, all of them."""
     statement = select(RUN.c.name, RUN.c.id).where(RUN.c.dataset_id == dataset_id).order_by(RUN.c.id)
+    statement = statement if archived is None else statement.where(RUN.c.archived == archived)
     return {row.name: row.id for row in connection.execute(statement)}
 
 
 def add(connection: Connection, dataset_id: int, name: str) -> int:
     row = {"dataset_id": dataset_id, "name": name, "created_at": datetime.now(UTC)}
     return int(connection.execute(RUN.insert().returning(RUN.c.id), row).scalar_one())
+
+
+def update(connection: Connection, run_id: int, **values: Any) -> None:
+    connection.execute(RUN.update().where(RUN.c.id == run_id), values)
+
+
+def size(connection: Connection, run_id: int, *, answered: bool = False) -> int:
+    statement = select(func.count()).where(RESULT.c.run_id == run_id)
+    return connection.execute(statement.where(RESULT.c.answer.is_not(None)) if answered else statement).scalar_one()
 
 
 def results(connection: Connection, run_id: int, *names: str, numbers: Iterable[int] | None = None) -> list[Row]:

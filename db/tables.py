@@ -35,7 +35,13 @@ _JSON: Any = JSON(none_as_null=True)
 
 
 def _belongs_to(table: str, column: str) -> ForeignKeyConstraint:
+    """Each needs an index, or deleting a dataset scans the table once for every row that it refers to."""
     return ForeignKeyConstraint(["dataset_id", column], [f"{table}.dataset_id", f"{table}.{column}"])
+
+
+def _sparse_index(column: str) -> Index:
+    given = text(f"{column} IS NOT NULL")
+    return Index(None, "dataset_id", column, sqlite_where=given, postgresql_where=given)
 
 
 class Secret(SQLModel, table=True):
@@ -99,13 +105,8 @@ class Chunk(SQLModel, table=True):
     __table_args__ = (
         Index(None, "dataset_id", "chunk_id"),
         Index(None, "dataset_id", "digest"),
-        Index(
-            None,
-            "dataset_id",
-            "first_no",
-            sqlite_where=text("first_no IS NOT NULL"),
-            postgresql_where=text("first_no IS NOT NULL"),
-        ),
+        _sparse_index("first_no"),
+        _sparse_index("parent_id"),
     )
 
     dataset_id: int = Field(foreign_key="dataset.id", primary_key=True)
@@ -132,7 +133,7 @@ class Run(SQLModel, table=True):
 class Result(SQLModel, table=True):
     """What one run returned for one query. Rankings are packed, since a row for each rank reads 100 times slower."""
 
-    __table_args__ = (_belongs_to("query", "query_no"),)
+    __table_args__ = (Index(None, "dataset_id", "query_no"), _belongs_to("query", "query_no"))
 
     run_id: int = Field(foreign_key="run.id", primary_key=True)
     query_no: int = Field(primary_key=True)
@@ -163,7 +164,11 @@ class OriginalLabel(SQLModel, table=True):
     """A grade that came with a golden set. A replaced one stays, marked with the import that replaced it."""
 
     __tablename__ = "original_label"
-    __table_args__ = (_belongs_to("query", "query_no"), _belongs_to("chunk", "chunk_no"))
+    __table_args__ = (
+        Index(None, "dataset_id", "chunk_no"),
+        _belongs_to("query", "query_no"),
+        _belongs_to("chunk", "chunk_no"),
+    )
 
     dataset_id: int = Field(primary_key=True)
     query_no: int = Field(primary_key=True)
@@ -181,8 +186,10 @@ class Judgment(SQLModel, table=True):
     __table_args__ = (
         UniqueConstraint("dataset_id", "operation_id"),
         Index(None, "dataset_id", "query_no"),
+        _sparse_index("chunk_no"),
         _belongs_to("query", "query_no"),
         _belongs_to("chunk", "chunk_no"),
+        _sparse_index("reverts"),
         ForeignKeyConstraint(["dataset_id", "reverts"], ["judgment.dataset_id", "judgment.judgment_no"]),
     )
 
@@ -239,6 +246,7 @@ class Suggestion(SQLModel, table=True):
 
     __table_args__ = (
         Index(None, "dataset_id", "query_no"),
+        _sparse_index("chunk_no"),
         _belongs_to("query", "query_no"),
         _belongs_to("chunk", "chunk_no"),
     )

@@ -1,10 +1,10 @@
 import streamlit as st
 
 from audit.reporting import sentences
-from audit.workflows import demo, status
+from audit.workflows import demo, status, versions
 from audit.workflows.database import Dataset
 from audit.workflows.overview import overview
-from pages.shared import frame, messages, overview_views
+from pages.shared import frame, messages, overview_views, version_views
 
 dataset = frame.begin("Overview", needs_data=False)
 frame.follow(dataset)
@@ -34,6 +34,8 @@ if not runs:
 story, choice = st.columns([5, 1])
 with choice:
     run = frame.choose_run(dataset, runs)
+    if frozen := versions.listed(dataset):
+        version_views.choose_before(dataset, frozen)
 with story, messages.progress() as progress:
     found = overview(dataset, run, progress)
 with story:

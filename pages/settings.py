@@ -3,7 +3,7 @@ import streamlit as st
 from audit import limits
 from audit.taxonomy.categories import MEASURES
 from audit.workflows import status
-from pages.shared import frame, messages
+from pages.shared import frame, managing_views, messages, url
 
 dataset = frame.begin("Settings")
 settings = dataset.settings()
@@ -12,6 +12,14 @@ grades, units = {1: "Grade 1 or 2", 2: "Grade 2"}, ["chunk", "parent"]
 fields = sorted({*status.chunk_fields(dataset), *settings.show_metadata})
 
 messages.show_pending()
+if url.tabs("View", "view", {"rules": "This dataset", "manage": "Runs and datasets"}) == "manage":
+    left, right = st.columns(2, gap="large")
+    with left:
+        managing_views.runs(dataset)
+    with right:
+        managing_views.datasets(dataset.database, dataset)
+    st.stop()
+
 with st.form(f"settings {dataset.name}", border=False, width=820):
     with st.container(horizontal=True):
         k = st.number_input("A pass needs a relevant chunk in the top", 1, limits.CUTOFF, settings.k, help=about["k"])

@@ -20,8 +20,10 @@ def page(name):
 def test_every_command_and_flag_is_documented(name):
     text = page("commands.md")
     common, section = text.split("\n## ")[0], text.split(f"\n## `regrade {name}")[1].split("\n## ")[0]
-    flags = [flag for parameter in regrade.commands[name].params for flag in parameter.opts if flag.startswith("--")]
-    assert [flag for flag in flags if flag not in common + section] == []
+    inner = getattr(regrade.commands[name], "commands", {})
+    parameters = [each for command in (regrade.commands[name], *inner.values()) for each in command.params]
+    flags = [flag for parameter in parameters for flag in parameter.opts if flag.startswith("--")]
+    assert [word for word in (*flags, *(f"{name} {each}" for each in inner)) if word not in common + section] == []
 
 
 def test_every_setting_and_metric_is_documented():

@@ -1,12 +1,13 @@
 """An answer's outcome and metrics, from the checks' findings, the labels and people's verdicts. It reads no text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
+from audit import evidence
 from audit.answers.findings import Claim, Findings, Verdict
-from audit.labels import Pair
+from audit.labels import Pair, QueryState
 from audit.verdicts import CHOICES, YES, Question, Span
 
 Said = Mapping[tuple[str, str | None], str]  # what people have decided, by question and target
@@ -57,15 +58,33 @@ class Assessment:
         return self.wrong_confirmed if self.wrong else self.confirmed
 
 
-def labels_hold_answer(context: Sequence[Pair] | None, *, unanswerable: bool, binary_gold: bool) -> bool | None:
-    """What the grades of the context say. In `binary_gold`, a golden set with no 2s, an original 1 means relevant."""
+def labels_hold_answer(
+    state: QueryState,
+    context: Sequence[int] | None,
+    children: Collection[int],
+    *,
+    unanswerable: bool,
+    binary_gold: bool,
+) -> bool | None:
+    """What the grades say of a context. `children` are the labelled chunks whose parents it has.
+
+    In `binary_gold`, a golden set with no 2s, an original 1 means relevant.
+    """
     if unanswerable or context == []:
         return False
     if context is None:
         return None
-    if any(pair.grade == 2 or (binary_gold and pair.grade == 1 and not pair.deciding) for pair in context):
+    pairs = {no: state.pairs.get(no, Pair()) for no in (*context, *children)}
+    groups = state.groups()
+    needed = evidence.needed(groups.values())
+    answering = [no for no, p in pairs.items() if p.grade == 2 or (binary_gold and p.grade == 1 and not p.deciding)]
+    if answering and not needed & ~evidence.joined(groups.get(no, 0) for no in answering):
         return True
-    return False if all(pair.grade == 0 for pair in context) else None
+    # A chunk that is in no group might stand in for any.
+    possible = [
+        groups.get(no) or needed for no, pair in pairs.items() if pair.grade != 0 and (no in context or pair.grade)
+    ]
+    return False if not possible or needed & ~evidence.joined(possible) else None
 
 
 def assess(findings: Findings, said: Said, by_labels: bool | None, context_size: int, threshold: float) -> Assessment:

@@ -11,6 +11,7 @@ from audit.cli import (
     export,
     importing,
     label,
+    managing,
     patch,
     queue,
     reports,
@@ -19,6 +20,7 @@ from audit.cli import (
     sheet,
     suggestions,
     taxonomy,
+    versions,
 )
 from audit.cli.output import say
 from audit.errors import RegradeError
@@ -59,6 +61,9 @@ class _Commands(click.Group):
         patch.patch,
         suggestions.suggestions,
         suggestions.rechunk,
+        versions.version,
+        managing.runs,
+        managing.datasets,
         reports.settings,
     ],
 )

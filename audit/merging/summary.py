@@ -1,8 +1,8 @@
 """A planned import, and what to tell the user about it."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
 
@@ -33,6 +33,7 @@ class Summary:
     removed: dict[str, int]
     skipped: dict[str, int]
     warnings: list[str]
+    frozen: list[str] = field(default_factory=list)  # the versions that keep the labels it replaces
 
     def counts(self) -> list[tuple[str, int, int, int]]:
         """How many of each thing are added, changed and removed."""
@@ -43,7 +44,7 @@ class Summary:
         return any((*self.added.values(), *self.changed.values(), *self.removed.values()))
 
 
-def summarise(dataset: str, plan: Plan) -> Summary:
+def summarise(dataset: str, plan: Plan, frozen: Sequence[str] = ()) -> Summary:
     batch, labels = plan.batch, plan.labels
     editions = [chunk for chunk in batch.chunks.added if chunk.first_no is not None]
     actions = Counter(change.action for change in plan.runs)
@@ -71,7 +72,15 @@ def summarise(dataset: str, plan: Plan) -> Summary:
         },
         removed={"labels": len(labels.retired) - labels.regraded},
         skipped=dict(+skipped),
-        warnings=list(_warnings(plan, editions)),
+        warnings=[*_warnings(plan, editions), *([_kept(frozen)] if frozen else [])],
+        frozen=list(frozen),
+    )
+
+
+def _kept(frozen: Sequence[str]) -> str:
+    return (
+        f"Original labels were replaced, and are kept as {' and '.join(map(quoted, frozen))}. To go on measuring "
+        'against an earlier version, choose it on the Overview or set "before" to its name.'
     )
 
 

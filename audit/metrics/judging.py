@@ -31,6 +31,9 @@ class Units:
         heads = ((number, first.setdefault(parent or own, number)) for number, own, parent in chunks)
         return cls.of({number: head for number, head in heads if number != head}, by_parent=True)
 
+    def head(self, chunk_no: int) -> int:
+        return int(self.merge(np.array([chunk_no]))[0]) if len(self.members) else chunk_no
+
     def merge(self, pairs: Ints) -> Ints:
         """The pairs, with each chunk exchanged for the head of its unit."""
         if not len(self.members):

@@ -95,7 +95,7 @@ def _bars(found: Failures, key: str, among: Mask | None = None) -> Markup | None
 
 def _course(found: Failures) -> Markup | None:
     points = trail.course(found.dataset, found.audit, found.progress)
-    return _svg(charts.course(points), 170) if any(point.judgments for point in points) else None
+    return _svg(charts.course(points), 170) if len({point.judgments for point in points}) > 1 else None
 
 
 def _svg(chart: alt.Chart | alt.LayerChart, height: int, width: int = 300) -> Markup:

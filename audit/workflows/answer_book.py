@@ -12,7 +12,6 @@ from audit.answers.findings import Findings
 from audit.answers.meanings import MEANINGS
 from audit.answers.outcome import OUTCOMES, Assessment, assess, labels_hold_answer
 from audit.formats.source import Progress, silent
-from audit.labels import Pair
 from audit.records import Status
 from audit.verdicts import SEVERITIES, Question
 from audit.workflows import checking
@@ -78,7 +77,9 @@ class AnswerBook:
     def judge(self, answer: Answer, findings: Findings, *, heard: bool = True) -> Assessment:
         state, context = answer.state, answer.context
         by_labels = labels_hold_answer(
-            None if context is None else [state.pairs.get(chunk.chunk_no, Pair()) for chunk in context],
+            state,
+            None if context is None else [chunk.chunk_no for chunk in context],
+            answer.children,
             unanswerable=state.status(answer.query.status) == Status.UNANSWERABLE,
             binary_gold=self._binary_gold,
         )

@@ -23,7 +23,7 @@ class Cards(NamedTuple):
 
     @classmethod
     def of(cls, now: Live, run: str, rules: Rules, own_queries: bool = False) -> "Cards":
-        original, current = now.scorecard(run, "original", rules), now.scorecard(run, "current", rules)
+        original, current = now.scorecard(run, now.before, rules), now.scorecard(run, "current", rules)
         among = current.counted & current.run.present if own_queries else current.counted
         shared = among & original.counted
         return cls(original, current, shared, True) if shared.any() else cls(original, current, among, False)

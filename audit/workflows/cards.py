@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from audit import evidence
+from audit.errors import RegradeError
 from audit.labels import Kind, Pair, QueryState
 from audit.settings import Settings
 from audit.text import tables
@@ -17,6 +19,7 @@ Card = dict[str, Any]
 
 _SOURCE_FIELDS = ("source", "title", "url", "file_name", "filename")
 _FOUND = 20
+_SIBLINGS = 20  # on either side
 
 
 def card(chunk: Row, state: QueryState, person: str, settings: Settings, ranks: Mapping[str, int]) -> Card:
@@ -31,6 +34,8 @@ def card(chunk: Row, state: QueryState, person: str, settings: Settings, ranks: 
         "blocks": blocks if any(isinstance(block, list) for block in blocks) else None,
         "source": next((_shown(meta[name]) for name in _SOURCE_FIELDS if meta.get(name)), chunk.parent_id),
         "metadata": [[name, _shown(meta[name])] for name in settings.show_metadata if meta.get(name) is not None],
+        "parent": chunk.parent_id,
+        "groups": evidence.spelled(state.groups_of(chunk.chunk_no)),
         "mine": mine.value if mine else None,
         "note": state.notes.get((chunk.chunk_no, person), ""),
         "ranks": list(ranks.items()),
@@ -77,3 +82,19 @@ def find(dataset: Dataset, person: str, query_no: int, wanted: str) -> dict[str,
         rows = {row.chunk_no: row for row in chunks.read(tx.connection, tx.id, "chunk_no", numbers)}
         state = read_states(tx, [query_no])[query_no]
     return {"terms": words, "cards": [card(rows[no], state, person, tx.settings, {}) for no in dict.fromkeys(numbers)]}
+
+
+def parent(dataset: Dataset, chunk_no: int) -> dict[str, Any]:
+    """The text around a chunk, in pieces: its parent's own, or else that of the parent's other chunks."""
+    with dataset.read() as tx:
+        child = next(iter(chunks.read(tx.connection, tx.id, "chunk_no", [chunk_no])), None)
+        if child is None or child.parent_id is None:
+            raise RegradeError("This chunk has no parent.", "Import a corpus that gives it a parent_id.")
+        texts = [row for row in chunks.read(tx.connection, tx.id, "chunk_id", [child.parent_id]) if row.text]
+        if texts:
+            whole = max(texts, key=lambda row: (row.in_corpus, row.chunk_no)).text
+            before, own, after = whole.partition((child.text or "").strip() or whole + " ")
+            return {"whole": True, "pieces": [[before, False], [own, True], [after, False]]}
+        around = chunks.siblings(tx.connection, tx.id, child.parent_id, chunk_no, _SIBLINGS)
+    shown = [row for row in around if row.text and (row.chunk_no == chunk_no or row.chunk_id != child.chunk_id)]
+    return {"whole": False, "pieces": [[f"{row.text}\n\n", row.chunk_no == chunk_no] for row in shown]}

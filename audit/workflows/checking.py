@@ -37,6 +37,7 @@ class Answer:
     text: str | None
     context: list[ContextChunk] | None  # None: not recorded
     evaluations: dict[str, object] | None
+    children: list[int]  # labelled chunks whose parent is in the context
 
     @cached_property
     def subject(self) -> str:
@@ -73,6 +74,14 @@ def load(tx: Transaction, run_id: int, query_numbers: Collection[int], cut: Cut 
     contexts = {r.query_no: None if (packed := packed_context(r)) is None else unpack(packed) for r in results}
     wanted = {chunk_no for context in contexts.values() for chunk_no in context or ()}
     stored = {row[0]: ContextChunk._make(row) for row in chunks.digests(tx.connection, tx.id, sorted(wanted))}
+    of_parents = [result.query_no for result in results if result.context is not None]
+    labelled = sorted({chunk_no for number in of_parents for chunk_no in states[number].pairs})
+    parents = {row.chunk_no: row.parent_id for row in chunks.ids(tx.connection, tx.id, labelled) if row.parent_id}
+
+    def children(number: int) -> list[int]:
+        given = {stored[chunk_no].chunk_id for chunk_no in contexts[number] or ()} if parents else set()
+        return [chunk_no for chunk_no in states[number].pairs if parents.get(chunk_no) in given]
+
     return {
         (number := result.query_no): Answer(
             rows[number],
@@ -80,6 +89,7 @@ def load(tx: Transaction, run_id: int, query_numbers: Collection[int], cut: Cut 
             result.answer,
             None if (context := contexts[number]) is None else [stored[chunk_no] for chunk_no in context],
             result.evaluations,
+            children(number),
         )
         for result in results
     }
@@ -107,6 +117,6 @@ def checked(
                 )
         found[number] = answer, findings
     if fresh:
-        with dataset.write() as tx:
+        with dataset.change() as tx:
             checks.put(tx.connection, run_id, fresh)
     return found

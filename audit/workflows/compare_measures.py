@@ -81,8 +81,8 @@ def measure(dataset: Dataset, request: Request, progress: Progress = silent) -> 
         with live(dataset) as now:
             if now.basis != basis:  # an import got in between
                 continue
-            both = {name: _both(now, request, name, k) for name in names if name not in OF_ANSWERS}
-            found = of_answers | {name: each[request.labels] for name, each in both.items()}
+            under = {name: partial(_under, now, request, name, k) for name in names if name not in OF_ANSWERS}
+            found = of_answers | {name: each(request.labels) for name, each in under.items()}
             cards = dict(zip(request.runs, _cards(now, request, request.labels, k), strict=True))
             among = _shared(list(cards.values()), request)
             return Measures(
@@ -90,7 +90,11 @@ def measure(dataset: Dataset, request: Request, progress: Progress = silent) -> 
                 k,
                 now.query_ids,
                 {name: found[name] for name in names},
-                {name: audited for name, each in both.items() if (audited := _audited(**each))},
+                {
+                    name: audited
+                    for name, each in under.items()
+                    if (audited := _audited(each(now.before), each("current")))
+                },
                 {run: _judged(card, among, k) for run, card in cards.items()},
                 {run: int(np.count_nonzero(card.counted & ~card.run.present)) for run, card in cards.items()},
                 verdicts,
@@ -136,12 +140,9 @@ def _every(masks: Sequence[Mask]) -> Mask:
     return every
 
 
-def _both(now: Live, request: Request, name: str, k: int) -> dict[str, Measure]:
-    def under(which: Which) -> Measure:
-        cards = _cards(now, request, which, int(name.partition("@")[2] or k))
-        return Measure(np.array([card[name] for card in cards]), _shared(cards, request))
-
-    return {"original": under("original"), "current": under("current")}
+def _under(now: Live, request: Request, name: str, k: int, which: Which) -> Measure:
+    cards = _cards(now, request, which, int(name.partition("@")[2] or k))
+    return Measure(np.array([card[name] for card in cards]), _shared(cards, request))
 
 
 def _audited(original: Measure, current: Measure) -> tuple[Measure, Measure] | None:

@@ -10,7 +10,7 @@ from typing import Any
 from audit import limits
 from audit.errors import RegradeError, UnavailableError, quoted
 from audit.settings import Settings
-from db import datasets
+from db import datasets, versions
 from db.errors import StoreError
 from db.store import Connection, Store
 
@@ -41,6 +41,7 @@ class Database:
         with _explained():
             self._store = Store(self.location, create=create)
         self.name = self._store.name
+        self.in_memory: dict[str, Any] = {}  # for each dataset, what `live` keeps
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -55,13 +56,21 @@ class Database:
     def close(self) -> None:
         self._store.close()
 
-    def dataset_names(self) -> list[str]:
+    def dataset_names(self, *, archived: bool = False) -> list[str]:
+        """With `archived`, those too."""
         with self.read() as connection:
-            return datasets.names(connection)
+            return [row.name for row in datasets.listed(connection) if archived or row.state != "archived"]
+
+    def dataset_with(self, uid: str) -> "Dataset | None":
+        """Whatever it is called by now."""
+        with self.read() as connection:
+            return next((Dataset(self, row.name) for row in datasets.listed(connection) if row.uid == uid), None)
 
     def dataset(self, name: str | None = None, *, may_be_new: bool = False) -> "Dataset":
         """The named dataset, else the only one, else `default` in an empty database."""
-        names = self.dataset_names()
+        names = self.dataset_names(archived=name is not None)
+        if name is None and not names and (archived := self.dataset_names(archived=True)):
+            raise RegradeError("Every dataset is archived.", f"Name one with --dataset: {', '.join(archived)}.")
         if name is None and len(names) > 1:
             raise RegradeError("The database has several datasets.", f"Choose with --dataset: {', '.join(names)}.")
         name = (names or [DEFAULT_DATASET])[0] if name is None else checked_name(name, "dataset")
@@ -101,8 +110,15 @@ class Transaction:
         """The same transaction, once it has added that many entries to the log."""
         return replace(self, revision=self.revision + entries)
 
+    def start_generation(self) -> None:
+        """Makes every process load the dataset afresh."""
+        datasets.update(self.connection, self.id, generation=self.generation + 1)
+
     def change_settings(self, changes: Mapping[str, Any]) -> Settings:
         settings = self.settings.changed(changes)
+        befores = ["original", *(row.name for row in versions.listed(self.connection, self.id))]
+        if settings.before not in befores:
+            raise RegradeError(f"before cannot be {quoted(settings.before)}.", f"Use one of: {', '.join(befores)}.")
         datasets.update(self.connection, self.id, settings=settings.model_dump(mode="json", exclude_defaults=True))
         return settings
 
@@ -127,6 +143,18 @@ class Dataset:
                 datasets.ensure(connection, self.name)
                 transaction = self._transaction(connection, lock=True)
             yield transaction
+
+    @contextmanager
+    def change(self) -> Iterator[Transaction]:
+        """As `write`, for what makes no sense in a dataset that is not there."""
+        with self.database.write() as connection:
+            transaction = self._transaction(connection, lock=True)
+            if not transaction.uid:
+                raise RegradeError(f"There is no dataset {quoted(self.name)}.", "It may have been renamed or deleted.")
+            yield transaction
+
+    def forget(self) -> None:
+        self.database.in_memory.pop(self.name, None)
 
     def _transaction(self, connection: Connection, *, lock: bool) -> Transaction:
         row = datasets.find(connection, self.name, lock=lock)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from audit import evidence
 from audit.labels import Kind, Pair, QueryState
 from audit.metrics.arrays import Mask, weighted_sum
 from audit.metrics.scorecard import Means, Rules
@@ -23,6 +24,7 @@ Sheet = dict[str, Any]
 
 _SHEETS_A_PAGE = 20
 _CARDS_A_PAGE = 150
+_EXCERPT = 200
 
 
 class _Desk:
@@ -115,6 +117,7 @@ class _Desk:
             if sum(len(ranks) for ranks, _ in picked.values()) < _CARDS_A_PAGE:
                 picked[number] = self._pick(number, states[number], hands.get(number))
         wanted = {chunk_no for ranks, _ in picked.values() for chunk_no in ranks}
+        wanted |= {chunk_no for number in picked for chunk_no in states[number].groups()}
         stored = {row.chunk_no: row for row in chunks.read(tx.connection, tx.id, "chunk_no", wanted)}
         answers: dict[int, list[tuple[str, str]]] = {number: [] for number in picked}
         for run in self.runs:
@@ -123,8 +126,15 @@ class _Desk:
         rows = {row.query_no: row for row in queries.read(tx.connection, tx.id, picked)}
         return [
             self._sheet(rows[number], states[number], self._cards(rows[number], states[number], ranks, stored, hands))
-            | {"answers": answers[number], "deeper": deeper}
+            | {"answers": answers[number], "deeper": deeper, "members": self._members(states[number], stored)}
             for number, (ranks, deeper) in picked.items()
+        ]
+
+    def _members(self, state: QueryState, stored: dict[int, Row]) -> list[dict[str, Any]]:
+        """The chunks in evidence groups, for choosing another chunk's."""
+        return [
+            {"no": no, "groups": evidence.spelled(bits), "text": (stored[no].text or stored[no].chunk_id)[:_EXCERPT]}
+            for no, bits in ({} if self.chosen.blind else state.groups()).items()
         ]
 
     def _pick(self, number: int, state: QueryState, hand: Hand | None) -> tuple[dict[int, dict[str, int]], int]:
@@ -142,7 +152,7 @@ class _Desk:
         }
         if hand is not None:
             return {no: ranks.get(no, {}) for no in (*hand, *(() if self.chosen.blind else own))}, 0
-        flagged = {no for no, pair in state.pairs.items() if pair.disputed or pair.unsure}
+        flagged = {no for no, pair in state.pairs.items() if pair.disputed or pair.unsure} | set(state.ungrouped())
         shown = {
             "unjudged": (top - state.grades().keys()) | own,
             "review": flagged | (top | gold if not flagged else set()),

@@ -39,7 +39,7 @@ class Rate(NamedTuple):
 
 
 class Audit(NamedTuple):
-    """Before is the original labels with the machine's verdicts."""
+    """Before is the original labels with the machine's verdicts, or the version that the settings name."""
 
     before: Diagnosis
     now: Diagnosis
@@ -86,12 +86,13 @@ def diagnose(
             if len(now.query_ids) != len(severity):  # an import got in between
                 continue
             k, min_grade = now.tx.settings.k, now.tx.settings.min_grade
-            card, original = (now.scorecard(book.run, each, Rules((k,), min_grade)) for each in (which, "original"))
+            earlier = now.before if which == "current" else which
+            card, before = (now.scorecard(book.run, each, Rules((k,), min_grade)) for each in (which, earlier))
             in_context = answers.answered
             if in_context.any():
-                in_context = context_scores.card(now, book.run, which, min_grade)["mrr"] > 0
+                in_context = context_scores.card(now, book.run, which, min_grade).enough_at() > 0
             facts = Facts.of(card, k, in_context, now.statuses(which), answers)
-            return Diagnosis(book.run, k, facts, classify(facts, original.misses(k)), severity, hedges)
+            return Diagnosis(book.run, k, facts, classify(facts, before.misses(k)), severity, hedges)
 
 
 def _answers(book: AnswerBook, heard: Mask | None) -> Answers:
@@ -110,6 +111,6 @@ def _answers(book: AnswerBook, heard: Mask | None) -> Answers:
 def audit(dataset: Dataset, run: str | None, progress: Progress = silent) -> Audit:
     while True:
         now = diagnose(dataset, run, progress=progress)
-        before = diagnose(dataset, now.run, "original", progress=progress)
+        before = diagnose(dataset, now.run, dataset.settings().before, progress=progress)
         if len(before.hedges) == len(now.hedges):  # else an import got in between
             return Audit(before, now)

@@ -106,10 +106,10 @@ def _change(row: Row, state: QueryState) -> Change:
     elif row.kind != Kind.NOTE:
         why = why or state.notes.get((row.chunk_no, row.person))
     described = row.query_id, row.query, row.chunk_id, row.before, row.value, why, _SOURCES[row.source]
-    return Change(row.judgment_no, _utc(row.created_at), row.person, what, *described, row.judgment_no in state.void)
+    return Change(row.judgment_no, utc(row.created_at), row.person, what, *described, row.judgment_no in state.void)
 
 
-def _utc(moment: datetime) -> datetime:
+def utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)  # SQLite keeps no zone
 
 
@@ -123,7 +123,7 @@ class PastImport:
 def imports(dataset: Dataset) -> list[PastImport]:
     with dataset.read() as tx:
         rows = datasets.imports(tx.connection, tx.id)
-    return [PastImport(row.id, _utc(row.created_at), Summary(**row.summary)) for row in rows]
+    return [PastImport(row.id, utc(row.created_at), Summary(**row.summary)) for row in rows]
 
 
 def replaced_labels(dataset: Dataset, import_id: int, limit: int) -> list[tuple[str, str, int, int | None]]:
@@ -135,7 +135,7 @@ def replaced_labels(dataset: Dataset, import_id: int, limit: int) -> list[tuple[
 def revert(dataset: Dataset, person: str, numbers: Collection[int], note: str = "") -> int:
     """Void entries, by writing new ones. Returns how many were not void already."""
     check_length(note)
-    with dataset.write() as tx:
+    with dataset.change() as tx:
         rows = sorted(judgments.read(tx.connection, tx.id, "judgment_no", set(numbers)), reverse=True)
         with writing(tx, person, {row.query_no for row in rows}) as pen:
             for row in rows:

@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from audit.errors import RegradeError, quoted
 from audit.formats.source import Progress, silent
 from audit.merging import originals as label_merging
 from audit.merging import runs as run_merging
 from audit.merging.runs import IfExists
 from audit.merging.summary import Plan, Summary, summarise
 from audit.records import UNJUDGED, Contents
-from audit.workflows import matching
+from audit.workflows import matching, versions
 from audit.workflows.database import Dataset, Transaction, checked_name
 from db import datasets, judgments, originals, runs
 
@@ -39,12 +40,15 @@ def import_files(
     progress("Matching queries and chunks", 0)
     with dataset.read() as tx:
         plan = _plan(tx, files, options)
-    summary = summarise(dataset.name, plan)
+        drafts = versions.before_import(tx) if plan.labels.retired else {}
+    summary = summarise(dataset.name, plan, list(drafts))
     if summary.changes_anything:
         with dataset.write() as tx:
             if tx.generation != plan.generation:  # another import got in between
                 plan = _plan(tx, files, options)
-                summary = summarise(dataset.name, plan)
+                drafts = versions.before_import(tx) if plan.labels.retired else {}
+                summary = summarise(dataset.name, plan, list(drafts))
+            versions.store(tx, drafts)
             _write(tx, plan, summary, progress)
             if settings:
                 tx.change_settings(settings)
@@ -65,9 +69,11 @@ def _plan(tx: Transaction, files: Sequence[Contents], options: Options) -> Plan:
     labels = batch.labels(in_force)
 
     changes = []
-    run_ids = runs.ids_by_name(tx.connection, tx.id)
+    run_ids, archived = (runs.ids_by_name(tx.connection, tx.id, archived=each) for each in (False, True))
     for given_name, results in run_merging.group(batch, options.run).items():
         name = checked_name(given_name, "run")
+        if name in archived:
+            raise RegradeError(f"The run {quoted(name)} is archived.", "Bring it back, or name this one with --run.")
         stored = None
         if name in run_ids:
             stored = {row[0]: row[1:] for row in runs.results(tx.connection, run_ids[name], "digest", "ranking")}

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from audit import records
+from audit import evidence, records
 from audit.errors import RegradeError, quoted
 from audit.formats.values import storable
 from audit.labels import BLIND, UNSURE, Entry, Kind
@@ -50,7 +50,7 @@ def save(dataset: Dataset, person: str, operations: Sequence[Operation]) -> Rece
     receipt = Receipt([], {})
     if not operations:
         return receipt
-    with dataset.write() as tx, writing(tx, person, {operation.query for operation in operations}) as pen:
+    with dataset.change() as tx, writing(tx, person, {operation.query for operation in operations}) as pen:
         ids = {key for operation in operations for key in (operation.id, operation.undoes) if key}
         rows = judgments.read(tx.connection, tx.id, "operation_id", ids)
         logged = {row.operation_id: (row.query_no, entry_of(row)) for row in rows}
@@ -80,9 +80,9 @@ def _entry(operation: Operation, pen: Pen, readable: Collection[int]) -> Entry:
         raise RegradeError("The query is not in this dataset.", "Reload the page.")
     if kind == Kind.TAG:
         raise RegradeError("A tag cannot be set here.", "Use the Failures page.")
-    if kind not in (Kind.GRADE, Kind.NOTE):
+    if kind not in (Kind.GRADE, Kind.NOTE, Kind.GROUPS):
         chunk_no = None
-    elif chunk_no not in readable and (kind == Kind.GRADE or chunk_no is not None):
+    elif chunk_no not in readable and (kind != Kind.NOTE or chunk_no is not None):
         raise RegradeError("A chunk with no text cannot be judged.", "Import a corpus that has its text.")
     allowed = _VALUES.get(kind)
     if allowed and value not in allowed:
@@ -95,6 +95,8 @@ def _entry(operation: Operation, pen: Pen, readable: Collection[int]) -> Entry:
         return Entry(0, chunk_no, kind, value, pen.person, source=BLIND)
     if isinstance(kind, Question):
         return Entry(0, None, kind, value, pen.person, subject=operation.subject, target=_target(operation))
+    if kind == Kind.GROUPS:
+        return Entry(0, chunk_no, kind, evidence.spelled(evidence.parsed(value)), pen.person)
     spelled = records.query_type(value) if kind == Kind.QUERY_TYPE else value
     return Entry(0, chunk_no, kind, spelled, pen.person, adjudicates=operation.confirms and kind == Kind.STATUS)
 

@@ -16,8 +16,9 @@ from db.bulk import batches
 
 
 class Labelling:
-    def __init__(self, labels: Labels, groups: Labels, statuses: NDArray[Any]) -> None:
-        self.statuses = statuses
+    def __init__(self, labels: Labels, groups: Labels, imported_statuses: Sequence[str]) -> None:
+        self.imported_statuses = imported_statuses
+        self.statuses: NDArray[Any] = np.array(imported_statuses, object)
         self.binary_gold = not (labels.grades == 2).any()  # of the imported labels
         self._labels, self._groups = labels, groups
         # What people have changed joins the arrays only when those are asked for.
@@ -27,27 +28,26 @@ class Labelling:
     @classmethod
     def imported(cls, tx: Transaction, cut: Cut, statuses: Sequence[str]) -> Self:
         grades, groups = (read(tx.connection, tx.id, cut.import_id) for read in (originals.grades, originals.groups))
-        return cls(Labels.of(grades), Labels.of(groups), np.array(statuses, object))
+        return cls(Labels.of(grades), Labels.of(groups), statuses)
 
     @classmethod
     def frozen(cls, tx: Transaction, cut: Cut, statuses: Sequence[str]) -> Self:
         """From the statuses that are imported now."""
-        found = cls.imported(tx, cut, statuses)
-        for number, fields in versions.past_queries(tx.connection, tx.id, cut.generation or 0, None).items():
-            found.statuses[number] = fields["status"]
-        found.statuses[cut.queries :] = Status.OK  # added since, and so without a label
+        past, count = versions.past_queries(tx.connection, tx.id, cut.generation or 0, None), cut.queries or 0
+        then = [past[no]["status"] if no in past else status for no, status in enumerate(statuses[:count])]
+        found = cls.imported(tx, cut, then + [Status.OK] * (len(statuses) - count))  # those added since have no label
         for numbers in batches(sorted(queries_judged(tx, 0)) if cut.revision else ()):
             for number, state in read_states(tx, numbers, cut).items():
-                found.enter(number, state, found.statuses[number])
+                found.enter(number, state)
         return found
 
     def copy(self) -> "Labelling":
-        return Labelling(self.labels, self.groups, self.statuses.copy())
+        return Labelling(self.labels, self.groups, self.imported_statuses)
 
-    def enter(self, number: int, state: QueryState, imported: str) -> tuple[dict[int, int], dict[int, int], Status]:
+    def enter(self, number: int, state: QueryState) -> tuple[dict[int, int], dict[int, int], Status]:
         self._new_labels[number] = grades = state.grades()
         self._new_groups[number] = groups = state.groups()
-        self.statuses[number] = status = state.status(imported)
+        self.statuses[number] = status = state.status(self.imported_statuses[number])
         return grades, groups, status
 
     @property

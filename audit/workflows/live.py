@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
 from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +17,7 @@ from audit.metrics.judging import IndexedRun, Units
 from audit.metrics.scorecard import Rules, Scorecard
 from audit.records import Status
 from audit.workflows.contexts import CONTEXT_COLUMNS, packed_context
-from audit.workflows.database import Database, Dataset, Transaction
+from audit.workflows.database import Dataset, Transaction
 from audit.workflows.labelling import Labelling
 from audit.workflows.states import ORIGINAL, Which, cut_of, read_states
 from db import chunks, judgments, queries, runs
@@ -64,7 +63,7 @@ class Live:
         for numbers in batches(touched):
             for number, state in read_states(tx, numbers).items():
                 imported = self._imported_statuses[number]
-                grades, groups, status = self._labellings["current"].enter(number, state, imported)
+                grades, groups, status = self._labellings["current"].enter(number, state)
                 self.types[number] = state.edited(Kind.QUERY_TYPE, self._imported_types[number])
                 self.for_reviewer[number] = state.needs_reviewer(imported)
                 self.disputed[number] = sum(pair.disputed for pair in state.pairs.values())
@@ -85,6 +84,8 @@ class Live:
         """The named run, or the only one."""
         if name in self.runs or (name is None and len(self.runs) == 1):
             return name or next(iter(self.runs))
+        if name in runs.ids_by_name(self.tx.connection, self.tx.id, archived=True):
+            raise RegradeError(f"The run {quoted(name)} is archived.", "Bring it back in Settings, or by command.")
         if not self.runs:
             raise RegradeError("The dataset has no run.", "Import a file of retrieved chunks first.")
         cause = "The dataset has several runs." if name is None else f"There is no run {quoted(name)}."
@@ -159,12 +160,9 @@ class _Slot:
     live: Live | None = None
 
 
-_slots: WeakKeyDictionary[Database, dict[str, _Slot]] = WeakKeyDictionary()
-
-
 @contextmanager
 def live(dataset: Dataset) -> Iterator[Live]:
-    slot = _slots.setdefault(dataset.database, {}).setdefault(dataset.name, _Slot())
+    slot: _Slot = dataset.database.in_memory.setdefault(dataset.name, _Slot())
     # The lock comes first, so that no transaction is older than what is in memory.
     with slot.lock, dataset.read() as tx:
         if slot.live is None or slot.live.basis != _basis(tx) or slot.live.revision > tx.revision:

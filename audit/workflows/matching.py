@@ -9,7 +9,7 @@ from audit.merging.queries import QueryBook, StoredQuery
 from audit.metrics.arrays import unpack
 from audit.records import Contents
 from audit.workflows.database import Transaction
-from db import chunks, datasets, queries, runs, versions
+from db import chunks, queries, runs, versions
 from db.bulk import Row
 
 
@@ -46,4 +46,4 @@ def save(tx: Transaction, batch: Batch) -> None:
     queries.add(tx.connection, tx.id, rows(batch.queries.added))
     chunks.update(tx.connection, tx.id, rows(batch.chunks.changed))
     chunks.add(tx.connection, tx.id, rows(batch.chunks.added))
-    datasets.update(tx.connection, tx.id, generation=tx.generation + 1)
+    tx.start_generation()

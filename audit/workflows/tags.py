@@ -22,7 +22,7 @@ def tag(dataset: Dataset, person: str, name: str, query_numbers: Collection[int]
     name = checked_name(name, "tag")
     with live(dataset) as now:
         name = next((known for known in members(now) if known.casefold() == name.casefold()), name)
-    with dataset.write() as tx, writing(tx, person, query_numbers) as pen:
+    with dataset.change() as tx, writing(tx, person, query_numbers) as pen:
         for number, state in pen.states.items():
             if (name in state.tags) == remove:
                 pen.write(

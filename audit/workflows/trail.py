@@ -17,9 +17,11 @@ from audit.workflows.database import Dataset
 from audit.workflows.diagnosis import Audit
 from audit.workflows.history import Change
 from audit.workflows.live import live
-from audit.workflows.replay import ORIGINAL, Stage, Steps, replay
-from audit.workflows.states import queries_judged
+from audit.workflows.replay import IMPORTS, START, Stage, Steps, replay
+from audit.workflows.states import cut_of, queries_changed, queries_judged
 from db import judgments
+
+NOBODY = "An import or an undo"
 
 _BATCH = 500
 _POINTS = 200
@@ -30,14 +32,16 @@ class _Trail:
     to the passes and to the queries counted."""
 
     def __init__(self, stage: Stage) -> None:
-        self.stage, self.lock, self.revision = stage, Lock(), 0
+        self.stage, self.lock = stage, Lock()
+        self.revision: int | None = None
         self.rows: Ints = np.zeros((0, 2 + 2 * len(MEASURES)), np.int64)
         self._due: list[int] = []
 
     def catch_up(self, dataset: Dataset, progress: Progress) -> None:
         with dataset.read() as tx:
-            due, self.revision = {*self._due, *queries_judged(tx, self.revision)}, tx.revision
-        self._due = sorted(number for number in due if number < len(self.stage.missed_originally))
+            moved = queries_changed(tx, self.stage.cut) if self.revision is None else queries_judged(tx, self.revision)
+            due, self.revision = {*self._due, *moved}, tx.revision
+        self._due = sorted(number for number in due if number < len(self.stage.missed_before))
         # Struck off batch by batch, since a page may stop this at any report of progress.
         while batch := self._due[:_BATCH]:
             moves = _moves(replay(dataset, self.stage, batch))
@@ -51,25 +55,29 @@ def _moves(steps: Steps) -> Ints:
     facts, tests = steps.facts, steps.tests
     counts = np.array([mask for pair in tests.measures().values() for mask in pair], np.int64)
     # Of two gold chunks graded 0 only the second flips the test, and both are to thank.
-    causes = np.array([tests.category, facts.relevant_in_top, facts.outcome, facts.wrong, facts.unanswerable], np.int64)
+    causes = np.array(
+        [tests.category, facts.relevant_in_top, facts.hit, facts.outcome, facts.wrong, facts.unanswerable], np.int64
+    )
     added = np.diff(counts, prepend=0)
-    moved = (steps.entry_no != ORIGINAL) & (added.any(axis=0) | np.diff(causes, prepend=0).any(axis=0))
+    moved = (steps.entry_no != START) & (added.any(axis=0) | np.diff(causes, prepend=0).any(axis=0))
     rows: Ints = np.vstack([steps.query_no, steps.entry_no, added]).T[moved]
     return rows
 
 
 @contextmanager
 def _trail(dataset: Dataset, run: str, progress: Progress) -> Iterator[_Trail]:
-    with answer_book(dataset, run, "original", progress) as original_book, answer_book(dataset, run) as book:
+    before = dataset.settings().before
+    with answer_book(dataset, run, before, progress) as before_book, answer_book(dataset, run) as book:
         pass
     with live(dataset) as now:
         k, min_grade = now.tx.settings.k, now.tx.settings.min_grade
-        trail: _Trail | None = now.memo.get(("trail", run))
-        if trail is None or (trail.stage.k, trail.stage.min_grade, trail.stage.book) != (k, min_grade, book):
-            card = now.scorecard(run, "original", Rules((k,), min_grade))
-            statuses = now.statuses("original").tolist()
-            stage = Stage(card.run, now.units, k, min_grade, statuses, card.misses(k), original_book, book)
-            trail = now.memo["trail", run] = _Trail(stage)
+        kept, trail = now.memo.get(("trail", run), (None, None))
+        if kept != (basis := (k, min_grade, before_book, book)):
+            card = now.scorecard(run, before, Rules((k,), min_grade))
+            imported, earlier = (now.labelling(which).imported_statuses for which in ("original", before))
+            then = cut_of(now.tx, before), earlier, card.misses(k), before_book
+            trail = _Trail(Stage(card.run, now.units, k, min_grade, imported, *then, book))
+            now.memo["trail", run] = basis, trail
     with trail.lock:
         trail.catch_up(dataset, progress)
         yield trail
@@ -90,12 +98,13 @@ class Point(NamedTuple):
 def course(dataset: Dataset, audit: Audit, progress: Progress = silent) -> list[Point]:
     """From the rates before to those now, on the same queries. Judgments that were undone leave no trace."""
     with _trail(dataset, audit.now.run, progress) as trail:
-        rows, end = trail.rows, trail.revision
-    at = np.unique(np.linspace(0, end, _POINTS + 1).round().astype(np.int64))
+        rows, first = trail.rows, trail.stage.cut.revision or 0
+        end = max(trail.revision or 0, first + bool(len(rows)))
+    at = np.unique(np.linspace(first, end, _POINTS + 1).round().astype(np.int64))
     points, start = [], audit.before.tests.measures()
     for place, (measure, rate) in enumerate(audit.rates().items()):
         moves = _among(rows, rate.among)
-        slots = at.searchsorted(moves[:, 1], "right")
+        slots = np.maximum(at.searchsorted(moves[:, 1], "right"), np.where(moves[:, 1] == IMPORTS, len(at) - 1, 1))
         passes, counted = (
             np.count_nonzero(mask & rate.among) + np.bincount(slots, moves[:, column], len(at)).cumsum()
             for column, mask in enumerate(start[measure], 2 + 2 * place)
@@ -109,7 +118,7 @@ def causes(
 ) -> dict[int, list[Change]]:
     """The judgments in force that moved each of these tests, oldest first."""
     with _trail(dataset, run, progress) as trail:
-        rows = trail.rows[np.isin(trail.rows[:, 0], query_numbers)]
+        rows = trail.rows[np.isin(trail.rows[:, 0], query_numbers) & (trail.rows[:, 1] >= 0)]
     changes = {change.number: change for change in history.entries(dataset, rows[:, 1].tolist())}
     found: dict[int, list[Change]] = {number: [] for number in query_numbers}
     for query_no, entry_no in rows[:, :2].tolist():
@@ -125,5 +134,5 @@ def flipped_by(dataset: Dataset, audit: Audit, progress: Progress = silent) -> d
         authors = judgments.authors(tx.connection, tx.id, rows[:, 1].tolist())
     found: dict[str, set[int]] = {}
     for query_no, entry_no in rows[:, :2].tolist():
-        found.setdefault(authors[entry_no], set()).add(query_no)
+        found.setdefault(authors.get(entry_no, NOBODY), set()).add(query_no)
     return {person: sorted(numbers) for person, numbers in sorted(found.items())}

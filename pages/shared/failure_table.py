@@ -40,7 +40,7 @@ def draw(found: Failures, view: str, drawn: Drawn) -> None:
         causes = trail.causes(found.dataset, found.audit.now.run, listed, found.progress)
         columns[3] = grids.link_column("judgments", "Moved by", 300, grows=True)
         for number, changes in causes.items():
-            cells[str(number)]["judgments"] = "; ".join(change.brief for change in changes)
+            cells[str(number)]["judgments"] = "; ".join(change.brief for change in changes) or trail.NOBODY
     elif view in ("evaluator", "health"):
         for number, why in _why(found, view, listed).items():
             cells[str(number)]["why"] = why or cells[str(number)]["why"]

@@ -94,7 +94,7 @@ def changes(found: Failures, _: DeltaGenerator) -> Drawn:
     with course:
         st.subheader("Over the course of the audit", anchor=False)
         points = trail.course(found.dataset, found.audit, found.progress)
-        if any(point.judgments for point in points):
+        if len({point.judgments for point in points}) > 1:
             st.altair_chart(charts.course(points), height=250)
         else:
             messages.show("Nobody has judged anything yet.")

@@ -17,12 +17,16 @@ _FOLLOW_SECONDS = 1
 
 def begin(title: str, *, needs_data: bool = True) -> Dataset:
     """Draw the bar, and return the chosen dataset."""
-    names = database().dataset_names()
+    active, every = database().dataset_names(), database().dataset_names(archived=True)
     linked = st.query_params.get("dataset")
-    wanted = linked, st.session_state.get("dataset_in_use"), os.environ.get("REGRADE_DATASET"), *names
-    dataset = Dataset(database(), next((name for name in wanted if name in names), DEFAULT_DATASET))
+    wanted = linked, st.session_state.get("dataset_in_use"), os.environ.get("REGRADE_DATASET"), *active, *every
+    dataset = Dataset(database(), next((name for name in wanted if name in every), DEFAULT_DATASET))
+    names = [name for name in every if name in active or name == dataset.name]  # a link still opens an archived one
+    settings = dataset.settings()
+    remarks = [settings.description, "Archived." * (dataset.name in every and dataset.name not in active)]
+    remarks += [f'"Before" is the version {settings.before}.'] * (settings.before != "original")
     with st.container(horizontal=True, vertical_alignment="center", key="bar"):
-        st.html(f"<h1>{escape(title)}</h1><span>{escape(dataset.settings().description)}</span>")
+        st.html(f"<h1>{escape(title)}</h1><span>{escape(' '.join(filter(None, remarks)))}</span>")
         if names:
             st.session_state["dataset_in_use"] = dataset.name
             st.session_state["dataset"] = dataset.name

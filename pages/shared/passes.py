@@ -17,8 +17,8 @@ def issue(dataset: Dataset, person: str) -> str:
 
 def check(text: str) -> tuple[Dataset, str] | None:
     try:
-        name, uid, person = _signer().loads(text)
+        _, uid, person = _signer().loads(text)
     except BadData:
         return None
-    dataset = Dataset(database(), name)
-    return (dataset, person) if dataset.uid() == uid else None
+    dataset = database().dataset_with(uid)  # grades on their way outlive a renaming
+    return (dataset, person) if dataset else None

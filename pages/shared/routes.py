@@ -62,6 +62,10 @@ class _Search(BaseModel):
     text: str = Field(max_length=2000, pattern=r"^[^\x00]*$")
 
 
+class _Parent(BaseModel):
+    chunk: Number
+
+
 class _Guideline(BaseModel):
     text: str
 
@@ -100,6 +104,10 @@ def _search(dataset: Dataset, person: str, body: _Search) -> Any:
     return cards.find(dataset, person, body.query, body.text)
 
 
+def _parent(dataset: Dataset, person: str, body: _Parent) -> Any:
+    return cards.parent(dataset, body.chunk)
+
+
 def _guideline(dataset: Dataset, person: str, body: _Guideline) -> Any:
     return {"guideline": dataset.change_settings({"guideline": body.text}).guideline}
 
@@ -109,7 +117,7 @@ def _route(name: str, model: type[BaseModel], work: Callable[[Dataset, str, Any]
         try:
             holder = passes.check(pass_text)
             if holder is None:
-                return JSONResponse({"error": "The server now has another database. Reload the page."}, 401)
+                return JSONResponse({"error": "The server no longer has this dataset. Reload the page."}, 401)
             return JSONResponse(work(*holder, model.model_validate_json(body)))
         except ValidationError as error:
             return JSONResponse({"error": f"The request is malformed: {error.errors()[0]['msg']}."}, 400)
@@ -150,6 +158,7 @@ def all_routes() -> list[BaseRoute]:
         _route("review/open", _OpenReview, _open_review),
         _route("review/more", _MoreAnswers, _more_answers),
         _route("search", _Search, _search),
+        _route("parent", _Parent, _parent),
         _route("guideline", _Guideline, _guideline),
         Mount("/static", _Revalidated(directory=STATIC)),
     ]

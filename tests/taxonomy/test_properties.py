@@ -5,13 +5,20 @@ import random
 import numpy as np
 import pytest
 
-from audit.workflows import history, taxonomy, trail
+from audit.workflows import history, taxonomy, trail, versions
 from audit.workflows.database import Database
 from audit.workflows.failures import Failures
 from tests.support import judge, load, verdict
 
 CHUNKS = {f"c{n}": f"The plant in town {n} makes {10 + n} engines a day." for n in range(7)}
 QUERIES = [f"q{n}" for n in range(9)]
+
+
+def golden(query_id, rng):
+    labels = [{"chunk_id": key, "grade": rng.randrange(3)} for key in rng.sample(list(CHUNKS), rng.randrange(3))]
+    groups = [[key] for key in rng.sample(list(CHUNKS), 2 * (rng.random() < 0.3))]
+    about = {"query_id": query_id, "query": f"What does plant {query_id} make?", "evidence_groups": groups}
+    return about | {"judgments": labels, "reference_answer": rng.choice([None, *CHUNKS.values()])}
 
 
 def make(dataset, rng):
@@ -21,14 +28,10 @@ def make(dataset, rng):
         result = {"retrieved": retrieved, "answer": rng.choice(answers), "context_size": rng.choice([None, 1, 3])}
         return {"query_id": query_id, **result} | ({"retrieved": None} if rng.random() < 0.1 else {})
 
-    def golden(query_id):
-        labels = [{"chunk_id": key, "grade": rng.randrange(3)} for key in rng.sample(list(CHUNKS), rng.randrange(3))]
-        return {"query_id": query_id, "query": f"What does plant {query_id} make?", "judgments": labels}
-
     corpus = [
         {"chunk_id": key, "text": text, "parent_id": f"p{n // 2}"} for n, (key, text) in enumerate(CHUNKS.items())
     ]
-    load(dataset, corpus=corpus, golden=[golden(key) for key in QUERIES], run=[record(key) for key in QUERIES[1:]])
+    load(dataset, corpus=corpus, golden=[golden(key, rng) for key in QUERIES], run=[record(key) for key in QUERIES[1:]])
     settings = {"k": rng.randint(1, 3), "min_grade": rng.randint(1, 2), "score_by": rng.choice(["chunk", "parent"])}
     dataset.change_settings(settings)
 
@@ -45,6 +48,8 @@ def act(dataset, rng):
         judge(dataset, person, query, None, "status", status, confirms=rng.random() < 0.6)
     elif roll < 0.85:
         judge(dataset, person, query, None, "reference_answer", rng.choice(list(CHUNKS.values())))
+    elif roll < 0.9:
+        judge(dataset, person, query, rng.choice(list(CHUNKS)), "groups", rng.choice(["", "1", "2", "1,3"]))
     elif count := history.count(dataset):
         history.revert(dataset, person, [rng.randrange(count)])
 
@@ -59,7 +64,12 @@ def everything(dataset):
 def test_live_results_equal_a_recompute_from_nothing(dataset, seed):
     rng = random.Random(seed)
     make(dataset, rng)
-    for _ in range(8):
+    for step in range(8):
+        if step == 3 and seed % 2:
+            versions.freeze(dataset, "midway")
+            dataset.change_settings({"before": "midway"})
+            frozen = taxonomy.tallies(Failures.of(dataset, None)).failing
+            load(dataset, golden=[golden(key, rng) for key in rng.sample(QUERIES, 3)])
         for _ in range(rng.randint(1, 9)):
             act(dataset, rng)
         tallies, per_query, course, causes = live = everything(dataset)
@@ -75,6 +85,9 @@ def test_live_results_equal_a_recompute_from_nothing(dataset, seed):
             rates = [point.rate for point in course if point.measure == measure]
             assert (rates[-1] if rates else None) == pytest.approx(rate.now)
             assert rate.before is None or rates[0] == pytest.approx(rate.before)
+        if dataset.settings().before == "midway":
+            assert audit.before.tests.fails.sum() == frozen
+            continue
         for number in np.flatnonzero(audit.flipped).tolist():
             assert causes[number], QUERIES[number]
             assert not any(change.reverted for change in causes[number])

@@ -72,6 +72,7 @@ function revealed(card, grades) {
     card.queued?.reason ?? [],
     card.ranks.length ? card.ranks.map(([run, rank]) => `Rank ${rank} in ${run}`) : "Not retrieved",
     card.original == null ? "No original label" : `Original label: ${named(card.original)}`,
+    card.groups ? `Evidence group ${card.groups}` : [],
     card.others.map(([name, value]) => `${name}: ${named(value)}`),
     card.other_notes.map(([name, note]) => `${name} noted: ${note}`),
   ]
@@ -109,6 +110,7 @@ export function cardView(card, place, count, look) {
           {},
           choices,
           !look.brief && [button("unsure", "Unsure", "U", { "data-value": "unsure" }), button("note", "Note", "N")],
+          !look.brief && card.parent && button("parent", "Parent", "P"),
         ),
     ),
     h(
@@ -125,7 +127,7 @@ export function cardView(card, place, count, look) {
 
 // The parts that a keystroke changes.
 export function updateCard(element, card, current) {
-  const state = JSON.stringify([card.mine, card.note, current]);
+  const state = JSON.stringify([card.mine, card.note, card.groups, current]);
   if (element.state === state) return;
   element.state = state;
   element.dataset.grade = card.mine ?? "";
@@ -133,5 +135,6 @@ export function updateCard(element, card, current) {
   for (const choice of element.querySelectorAll("[data-value]")) {
     choice.setAttribute("aria-pressed", choice.dataset.value === card.mine);
   }
-  fill(element.lastChild, card.note && `Your note: ${card.note}`);
+  const groups = card.mine != null && card.groups && `Evidence group ${card.groups}. `;
+  fill(element.lastChild, groups, card.note && `Your note: ${card.note}`);
 }

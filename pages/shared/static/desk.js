@@ -104,9 +104,11 @@ export class Desk {
     const { root } = this.view;
     const [target] = event.composedPath();
     if (!root.isConnected) return;
-    if (root.querySelector("dialog[open]")) {
+    const dialog = root.querySelector("dialog[open]");
+    if (dialog) {
+      if (!event.repeat) dialog.onKey?.(event.key.toLowerCase());
       // Outside our shadow root a text box is not seen as one, and Streamlit would take R for "rerun".
-      if (event.key.length === 1 && event.key !== "?") event.stopPropagation();
+      if (event.key.length === 1) event.stopPropagation();
       return;
     }
     const binding = !isTextBox(target) && bindingOf(event, this.keys);

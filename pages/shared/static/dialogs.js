@@ -1,10 +1,11 @@
 // The desk's dialogs. Each is bound to the sheet and chunk that were on screen when it opened.
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { keyName } from "./keys.js";
 
 const MOST_CHARACTERS = 20_000;
+const MOST_GROUPS = 30;
 
-function open(root, title, content, onSave) {
+function open(root, title, content, onSave, afterwards) {
   const problem = h("p.trouble", { role: "alert" });
   const submit = async (event) => {
     event.preventDefault();
@@ -17,8 +18,10 @@ function open(root, title, content, onSave) {
     }
   };
   const close = () => {
+    if (!dialog.isConnected) return;
     dialog.close();
     dialog.remove();
+    afterwards?.();
   };
   const form = h(
     "form",
@@ -92,6 +95,56 @@ export function edit(root, sitting, types) {
   });
 }
 
+export function groups(root, sitting, afterwards) {
+  const { sheet, card } = sitting;
+  if (card?.text == null) return sitting.say("Choose a chunk with text first.");
+  if (card.mine == null && card.original == null) return sitting.say("Grade this chunk first.");
+  const known = sitting.groupsOf(sheet);
+  const count = Math.min(Math.max(...Object.keys(known), 1) + 1, MOST_GROUPS);
+  const choice = (number) =>
+    h(
+      "label.group",
+      {},
+      h("input", { type: "checkbox", name: number, checked: card.groups.split(",").includes(String(number)) }),
+      h("kbd", {}, number),
+      h("span", { dir: "auto" }, known[number]?.map((text) => text.slice(0, 160)).join(" • ") ?? "A new group"),
+    );
+  const content = [
+    h("p", {}, "A question with two or more groups needs a relevant chunk from each. Which part does this one give?"),
+    Array.from({ length: count }, (_, place) => choice(place + 1)),
+  ];
+  const save = (ticked) => {
+    const value = Object.keys(ticked).join(",");
+    if (value !== card.groups || afterwards) sitting.record(sheet, [{ kind: "groups", chunk: card.no, value }]);
+  };
+  const dialog = open(root, `Evidence groups of ${card.id}`, content, save, () => {
+    afterwards?.();
+    sitting.changed();
+  });
+  dialog.onKey = (key) => /^[1-9]$/.test(key) && dialog.querySelector(`[name="${key}"]`)?.click();
+}
+
+export async function parent(root, sitting) {
+  const { card } = sitting;
+  if (!card?.parent) return sitting.say("This chunk has no parent.");
+  // It opens before the text has come, so that no key meanwhile grades a chunk.
+  const text = h("p.parent", { dir: "auto", tabindex: 0 }, "Loading…");
+  const dialog = open(root, card.parent, text);
+  dialog.classList.add("wide");
+  dialog.onKey = (key) => key === "p" && dialog.close();
+  try {
+    const { whole, pieces } = await sitting.parentText();
+    fill(
+      text,
+      pieces.map(([piece, own]) => (own && piece ? h("mark", {}, piece) : piece)),
+    );
+    if (!whole) text.before(h("p.quiet", {}, "The parent's own text is not known. These are its chunks, as imported."));
+    text.querySelector("mark")?.scrollIntoView({ block: "center" });
+  } catch (refusal) {
+    fill(text, refusal.message);
+  }
+}
+
 export function search(root, sitting) {
   const value = sitting.search?.text ?? sitting.sheet.reference_answer ?? sitting.sheet.text ?? "";
   const box = h("input", { name: "text", value: value.slice(0, 500), maxlength: 500, required: true, dir: "auto" });
@@ -127,5 +180,5 @@ export function help(root, bindings) {
     );
   const dialog = open(root, "Keys", h("dl", {}, rows));
   dialog.classList.add("wide");
-  dialog.addEventListener("keydown", (event) => event.key === "?" && dialog.close());
+  dialog.onKey = (key) => key === "?" && dialog.close();
 }

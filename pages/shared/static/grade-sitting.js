@@ -2,10 +2,12 @@
 import { call } from "./api.js";
 import { Sitting } from "./sitting.js";
 
+const listed = (groups) => (groups ? groups.split(",") : []);
 const ungraded = (card) => card.text != null && card.mine == null && !card.settled;
 
 export class GradeSitting extends Sitting {
   search = null; // { text, terms, cards } while search results stand in for the sheet's chunks
+  askForGroups = null; // the desk's: asks which groups the current chunk is in, and then calls back
 
   get routes() {
     return "";
@@ -29,16 +31,34 @@ export class GradeSitting extends Sitting {
     return this.blind ? "blind " : "";
   }
 
+  // The evidence groups by number, each with its chunks' texts.
+  groupsOf({ cards, members }) {
+    const groups = {};
+    for (const { groups: spelled, text } of [
+      ...cards,
+      ...members.filter(({ no }) => !cards.some((c) => c.no === no)),
+    ]) {
+      for (const number of listed(spelled)) (groups[number] ??= []).push(text ?? "");
+    }
+    return groups;
+  }
+
+  needsGroups(sheet) {
+    return Object.keys(this.groupsOf(sheet)).length > 1;
+  }
+
   // A queued chunk is passed over once other chunks have cleared every failure that it could.
-  needsGrade(card, cards = this.cards) {
+  needsGrade(card, sheet = this.sheet) {
     if (!ungraded(card)) return false;
+    if (sheet.members.length) return true; // with evidence groups, one relevant chunk may not be enough
+    const { cards } = sheet;
     const clears = (other, run) => other.queued?.clears.includes(run) && other.mine >= this.board.min_grade;
     const cleared = (run) => cards.some((other) => clears(other, run));
     return !(card.queued?.kind === "may_clear" && card.queued.clears.every(cleared));
   }
 
-  keysLeft({ mark, cards }) {
-    return mark === "ok" ? cards.filter((card) => this.needsGrade(card, cards)).length : 0;
+  keysLeft(sheet) {
+    return sheet.mark === "ok" ? sheet.cards.filter((card) => this.needsGrade(card, sheet)).length : 0;
   }
 
   fewestKeys(sheet) {
@@ -83,7 +103,7 @@ export class GradeSitting extends Sitting {
       wanted >= 0
         ? wanted
         : Math.max(
-            cards.findIndex((card) => this.needsGrade(card, cards)),
+            cards.findIndex((card) => this.needsGrade(card)),
             0,
           ),
     );
@@ -110,8 +130,16 @@ export class GradeSitting extends Sitting {
     const correcting = card.mine != null;
     this.record(this.sheet, [{ kind: "grade", chunk: card.no, value }]);
     this.said = `${value === "unsure" ? "Marked unsure" : `Graded ${value}`}: ${card.id}`;
-    if (correcting && this.cards[this.cursor + 1]?.text != null) this.point(this.cursor + 1);
-    else this.skip();
+    const onward = () => {
+      if (correcting && this.cards[this.cursor + 1]?.text != null) this.point(this.cursor + 1);
+      else this.skip();
+    };
+    if (value > 0 && !card.groups && this.needsGroups(this.sheet)) this.askForGroups(onward);
+    else onward();
+  }
+
+  async parentText() {
+    return call(this.token, "parent", { chunk: this.card.no });
   }
 
   skip() {

@@ -40,7 +40,8 @@ export class GradeView extends View {
     const anotherQuery = sheet && this.root.dataset.query && this.root.dataset.query !== sheet.id;
     this.drawFrame(sitting, sheet);
 
-    this.part("query", [shown, place, reveal], () => sheet && this.query(sheet, place));
+    const groups = sheet && Object.keys(sitting.groupsOf(sheet)).length;
+    this.part("query", [shown, place, reveal, groups], () => sheet && this.query(sheet, place, groups));
     // At speed it is easy to miss that the question has changed.
     if (anotherQuery) {
       const { classList } = this.parts.query.querySelector(".wording");
@@ -107,7 +108,7 @@ export class GradeView extends View {
     return sheet.deeper ? `${number(sheet.deeper)} more are ranked deeper. Choose a larger top above to see them.` : "";
   }
 
-  query(sheet, place) {
+  query(sheet, place, groups) {
     const labelled = (label, text) => h("p.answer", { dir: "auto" }, h("b", {}, `${label} `), text);
     return [
       h(
@@ -115,6 +116,7 @@ export class GradeView extends View {
         { "aria-label": "Queries" },
         this.stepper("Query", sheet, place),
         sheet.query_type && h("span.chip", {}, sheet.query_type),
+        groups > 1 && h("span.chip.flag", {}, `Needs a chunk from each of ${groups} evidence groups`),
         h("span.gap"),
         button("unanswerable", "Not in the corpus", "A", { "aria-pressed": String(sheet.mark === "unanswerable") }),
         button("bad", "Bad question", "B", { "aria-pressed": String(sheet.mark === "bad_question") }),
@@ -156,6 +158,7 @@ export class GradeView extends View {
       button("skip", "Skip", "S"),
       button("undo", "Undo", "Z"),
       !blind && button("search", "Search", "/"),
+      !blind && button("groups", "Groups", "G", { title: "Evidence groups of this chunk" }),
       h("span.gap"),
       !blind && button("reveal", "Ranks, old grades, answer", "R", pressed(this.look.reveal)),
       button("raw", "Raw text", "T", pressed(this.look.raw)),

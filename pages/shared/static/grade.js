@@ -13,6 +13,8 @@ const KEYS = [
   { keys: ["x"], action: "none", help: "None of these answers it: 0 for every chunk that you have not graded" },
   { keys: ["z"], action: "undo", help: "Undo" },
   { keys: ["n"], action: "note", help: "Note on this chunk" },
+  { keys: ["p"], action: "parent", help: "Show the text of this chunk's parent" },
+  { keys: ["g"], action: "groups", help: "Evidence groups: for a question that needs several chunks" },
   { keys: ["ArrowDown", "j"], action: "down", help: "Next chunk", repeats: true },
   { keys: ["ArrowUp", "k"], action: "up", help: "Previous chunk", repeats: true },
   { keys: ["ArrowRight", "l"], action: "next", help: "Next query", repeats: true },
@@ -39,6 +41,7 @@ class GradeDesk extends Desk {
 
   constructor({ token, grades }) {
     super(GradeSitting, new GradeView(grades), token);
+    this.sitting.askForGroups = (afterwards) => dialogs.groups(this.view.root, this.sitting, afterwards);
   }
 
   actions() {
@@ -54,6 +57,8 @@ class GradeDesk extends Desk {
       confirm: () => sitting.mark(sitting.sheet.mark, true),
       clear: () => sitting.mark("ok"),
       note: () => dialogs.note(view.root, sitting),
+      parent: () => dialogs.parent(view.root, sitting),
+      groups: unlessBlind(() => dialogs.groups(view.root, sitting)),
       edit: () => dialogs.edit(view.root, sitting, this.data.types),
       search: unlessBlind(() => dialogs.search(view.root, sitting)),
       closeSearch: () => sitting.show(sitting.sheet),
