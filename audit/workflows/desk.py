@@ -9,7 +9,7 @@ import numpy as np
 from audit import evidence
 from audit.labels import Kind, Pair, QueryState
 from audit.metrics.arrays import Mask, weighted_sum
-from audit.metrics.scorecard import Means, Rules
+from audit.metrics.scorecard import Means, Rules, Scorecard
 from audit.text.terms import terms
 from audit.workflows import cards, dealing, queue, sample
 from audit.workflows.before_after import Cards
@@ -94,14 +94,14 @@ class _Desk:
 
     def standing(self, number: int) -> dict[str, Any]:
         """What may change about a query as people judge it."""
-        rows = []
-        for run, (original, current, *_) in self.cards.items():
-            before, after = (
-                self._headline(c.of_query(number)) if c.counted[number] else None for c in (original, current)
-            )
-            rows.append(
-                {"run": run, "original": before, "current": after, "passes": after and current.passes(number, self.k)}
-            )
+
+        def scores(card: Scorecard) -> Means | None:
+            found = card.of_query(number) | {f"hit_rate@{self.k}": float(card.passes(number, self.k))}
+            return self._headline(found) if card.counted[number] else None
+
+        rows = [
+            {"run": run, "original": scores(c.original), "current": scores(c.current)} for run, c in self.cards.items()
+        ]
         # Whether a mark is in force tells whether the query has gold.
         return {"scores": rows, "status": None if self.chosen.blind else self.now.statuses("current")[number]}
 

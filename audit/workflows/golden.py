@@ -1,7 +1,7 @@
 """The golden set, query by query, under any labels."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from audit.errors import Place
 from audit.labels import Kind, QueryState
@@ -12,10 +12,13 @@ from db import chunks, queries
 from db.bulk import Row, batches
 
 
-def golden_set(tx: Transaction, cut: Cut, tally: Counter[str] | None = None) -> Iterator[GoldenQuery]:
+def golden_set(
+    tx: Transaction, cut: Cut, tally: Counter[str] | None = None, only: Collection[int] | None = None
+) -> Iterator[GoldenQuery]:
     """In order of import, with each query's labels in order of id. `tally` counts what a file may need a note on."""
     tally = Counter() if tally is None else tally
-    for numbers in batches(range(queries.count(tx.connection, tx.id) if cut.queries is None else cut.queries)):
+    every = range(queries.count(tx.connection, tx.id) if cut.queries is None else cut.queries)
+    for numbers in batches(every if only is None else sorted(number for number in only if number in every)):
         states = read_states(tx, numbers, cut)
         wanted = {chunk_no for state in states.values() for chunk_no in state.pairs}
         stored = {row.chunk_no: row for row in chunks.read(tx.connection, tx.id, "chunk_no", wanted)}

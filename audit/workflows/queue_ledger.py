@@ -53,8 +53,10 @@ class Ledger:
 
 
 def _mark(key: int, pair: Pair) -> tuple[int, int, int, int, int]:
-    grade, original = pair.grade, pair.original.grade if pair.original else UNJUDGED
-    graded_at = max((entry.number for entry in pair.deciding), default=NEVER)
+    grade, graded_at = pair.grade, max((entry.number for entry in pair.deciding), default=NEVER)
+    # A label imported after the grade, as from a patched fixture, would teach the model the answer.
+    known = pair.original and (graded_at == NEVER or pair.original.revision <= graded_at)
+    original = pair.original.grade if pair.original and known else UNJUDGED
     return key, UNJUDGED if grade is None else grade, original, graded_at, pair.unsure
 
 

@@ -19,7 +19,7 @@ from audit.workflows.golden import golden_set
 from audit.workflows.history import utc
 from audit.workflows.live import live
 from audit.workflows.log import check_length
-from audit.workflows.states import BUILT_IN, CURRENT, ORIGINAL, Cut, Which, cut_of
+from audit.workflows.states import BUILT_IN, CURRENT, ORIGINAL, Cut, Which, cut_of, queries_changed
 from db import datasets, queries, versions
 from db.bulk import Row
 
@@ -177,7 +177,11 @@ class Difference:
 
 def difference(dataset: Dataset, before: Which, after: Which) -> Difference:
     with dataset.read() as tx:
-        pairs = zip_longest(*(golden_set(tx, cut_of(tx, which)) for which in (before, after)))
+        cuts, size = [cut_of(tx, which) for which in (before, after)], queries.count(tx.connection, tx.id)
+        changed = {
+            n for cut in cuts if cut != CURRENT for n in (*queries_changed(tx, cut), *range(cut.queries or size, size))
+        }
+        pairs = zip_longest(*(golden_set(tx, cut, only=changed) for cut in cuts))
         changes = [change for old, new in pairs for change in _changes(old, new)]
     with live(dataset) as now:
         k, effects = now.tx.settings.k, []

@@ -1,9 +1,7 @@
 """Grading in Chromium, every page and every command, on a fresh database of each size."""
 
 import argparse
-import os
 import random
-import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -13,8 +11,8 @@ from playwright.sync_api import sync_playwright
 from tabulate import tabulate
 
 from tests.benchmarks.data import machine, timed, write_files, write_second_run
-from tests.browser.driving import REGRADE, Server, launch, new_page
-from tests.support import ROOT
+from tests.benchmarks.processes import measured
+from tests.browser.driving import Server, launch, new_page
 
 # A key's time is the browser's own stamp on the event. "Painted" is the first task after the next frame.
 STOPWATCH = """() => {
@@ -62,18 +60,7 @@ TABS = {
 
 
 def command(database, *arguments):
-    """Seconds and peak memory of a whole process."""
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [*REGRADE, *map(str, arguments), "--db", database],
-        cwd=ROOT,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    _, code, usage = os.wait4(process.pid, 0)
-    process.returncode = code
-    assert code == 0, arguments
-    return f"{time.perf_counter() - start:.2f} s, {usage.ru_maxrss / 1024:.0f} MiB"
+    return "{:.2f} s, {:.0f} MiB".format(*measured(database, *arguments))
 
 
 def spread(milliseconds):

@@ -89,7 +89,7 @@ export class GradeSitting extends Sitting {
   }
 
   update(sheet, standing) {
-    const [before, now] = [sheet, standing].map(({ scores }) => scores[0]?.passes);
+    const [before, now] = [sheet, standing].map(({ scores }) => scores[0]?.current?.hit_rate);
     if (before != null && now != null && before !== now) this.said = `${sheet.id} ${now ? "now passes" : "now fails"}.`;
     Object.assign(sheet, { scores: standing.scores, status: standing.status });
     for (const card of sheet.cards) card.mine = standing.own[card.no] ?? null;
