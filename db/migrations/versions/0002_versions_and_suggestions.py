@@ -12,6 +12,7 @@ def upgrade() -> None:
     op.add_column("run", sa.Column("archived", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("original_label", sa.Column("groups", sa.Integer(), nullable=False, server_default="0"))
     _tables()
+    _indexes()
     _let_a_dataset_take_its_log_along()
 
 
@@ -29,6 +30,15 @@ def _let_a_dataset_take_its_log_along() -> None:
             f" IF TG_OP = 'UPDATE' OR {kept} THEN RAISE EXCEPTION 'the judgment log is append-only'; END IF;"
             " RETURN OLD; END $$"
         )
+
+
+def _indexes() -> None:
+    for table, column in ("result", "query_no"), ("suggestion", "query_no"), ("original_label", "chunk_no"):
+        op.create_index(op.f(f"ix_{table}_dataset_id_{column}"), table, ["dataset_id", column])
+    sparse = ("chunk", "parent_id"), ("judgment", "chunk_no"), ("judgment", "reverts"), ("suggestion", "chunk_no")
+    for table, column in sparse:
+        name, given = op.f(f"ix_{table}_dataset_id_{column}"), sa.text(f"{column} IS NOT NULL")
+        op.create_index(name, table, ["dataset_id", column], sqlite_where=given, postgresql_where=given)
 
 
 def _of_query(table: str) -> sa.ForeignKeyConstraint:
@@ -84,7 +94,6 @@ def _tables() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_suggestion")),
     )
-    op.create_index(op.f("ix_suggestion_dataset_id_query_no"), "suggestion", ["dataset_id", "query_no"])
     op.create_table(
         "saved_mapping",
         sa.Column("name", sa.String(), nullable=False),
