@@ -1,7 +1,7 @@
 """Reading and writing many rows at a time."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice, repeat
 from typing import Any, TypeAlias, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Select, Table
@@ -30,5 +30,27 @@ def select_in(
 
 
 def insert(connection: Connection, table: Table, rows: Iterable[Mapping[str, Any]], **shared: Any) -> None:
+    """Every row has the same keys."""
     for batch in batches(rows):
-        connection.execute(table.insert(), [{**row, **shared} for row in batch])
+        insert_columns(connection, table, {name: [row[name] for row in batch] for name in batch[0]}, **shared)
+
+
+def insert_columns(connection: Connection, table: Table, columns: Mapping[str, Iterable[Any]], **shared: Any) -> None:
+    """Straight to the driver: SQLAlchemy's own handling of each row takes longer than the database does."""
+    dialect, names = connection.dialect, [*columns, *shared]
+    values: list[Iterator[Any]] = []
+    for name in names:
+        convert = table.c[name].type.dialect_impl(dialect).bind_processor(dialect)
+        if name in shared:
+            values.append(repeat(convert(shared[name]) if convert else shared[name]))
+        else:
+            values.append(_converted(columns[name], convert) if convert else iter(columns[name]))
+    quoted = ", ".join(map(dialect.identifier_preparer.quote, names))
+    marks = ", ".join(["?" if dialect.paramstyle == "qmark" else "%s"] * len(names))
+    statement = f"INSERT INTO {dialect.identifier_preparer.format_table(table)} ({quoted}) VALUES ({marks})"
+    for batch in batches(zip(*values, strict=False)):
+        connection.exec_driver_sql(statement, batch)
+
+
+def _converted(values: Iterable[Any], convert: Callable[[Any], Any]) -> Iterator[Any]:
+    return (None if value is None else convert(value) for value in values)

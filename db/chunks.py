@@ -42,6 +42,12 @@ def ids(connection: Connection, dataset_id: int, numbers: Iterable[int] | None =
     return list(bulk.select_in(connection, statement, CHUNK.c.chunk_no, numbers))
 
 
+def numbers(connection: Connection, dataset_id: int, chunk_ids: Iterable[str]) -> list[Row]:
+    """Id and number of each edition."""
+    statement = select(CHUNK.c.chunk_id, CHUNK.c.chunk_no).where(CHUNK.c.dataset_id == dataset_id)
+    return list(bulk.select_in(connection, statement, CHUNK.c.chunk_id, chunk_ids))
+
+
 def digests(connection: Connection, dataset_id: int, numbers: Iterable[int]) -> list[Row]:
     """Number, id and the digest of the text."""
     statement = select(CHUNK.c.chunk_no, CHUNK.c.chunk_id, CHUNK.c.digest).where(CHUNK.c.dataset_id == dataset_id)
@@ -84,6 +90,12 @@ def sample_metadata(connection: Connection, dataset_id: int, size: int) -> list[
 def add(connection: Connection, dataset_id: int, rows: Sequence[Mapping[str, Any]]) -> None:
     bulk.insert(connection, CHUNK, rows, dataset_id=dataset_id)
     search.index(connection, dataset_id, [(row["chunk_no"], row["text"]) for row in rows])
+
+
+def add_bare(connection: Connection, dataset_id: int, numbers: Mapping[str, int]) -> None:
+    """Chunks of which only the ids are known."""
+    columns: dict[str, Iterable[Any]] = {"chunk_id": numbers.keys(), "chunk_no": numbers.values()}
+    bulk.insert_columns(connection, CHUNK, columns, dataset_id=dataset_id, in_corpus=False)
 
 
 def update(connection: Connection, dataset_id: int, rows: Sequence[Mapping[str, Any]]) -> None:

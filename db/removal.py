@@ -3,11 +3,11 @@
 from sqlalchemy import Connection, select
 
 from db import bulk, datasets, runs, search
-from db.tables import ANSWER_CHECK, CHUNK, DATASET, RESULT, RUN
+from db.tables import ANSWER_ARRAYS, ANSWER_CHECK, CHUNK, DATASET, RESULT, RUN
 
 
 def delete_run(connection: Connection, run_id: int) -> None:
-    for table in (ANSWER_CHECK, RESULT):
+    for table in (ANSWER_ARRAYS, ANSWER_CHECK, RESULT):
         connection.execute(table.delete().where(table.c.run_id == run_id))
     connection.execute(RUN.delete().where(RUN.c.id == run_id))
 

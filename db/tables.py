@@ -160,6 +160,17 @@ class AnswerCheck(SQLModel, table=True):
     findings: str = Field(sa_type=Text)
 
 
+class AnswerArrays(SQLModel, table=True):
+    """A large run's outcomes as arrays, which spares each process reading every finding. It too is only a cache."""
+
+    __tablename__ = "answer_arrays"
+
+    run_id: int = Field(foreign_key="run.id", primary_key=True)
+    basis: str
+    revision: int
+    arrays: bytes = Field(sa_type=LargeBinary)
+
+
 class OriginalLabel(SQLModel, table=True):
     """A grade that came with a golden set. A replaced one stays, marked with the import that replaced it."""
 
@@ -284,6 +295,7 @@ CHUNK = _table(Chunk)
 RUN = _table(Run)
 RESULT = _table(Result)
 ANSWER_CHECK = _table(AnswerCheck)
+ANSWER_ARRAYS = _table(AnswerArrays)
 ORIGINAL_LABEL = _table(OriginalLabel)
 JUDGMENT = _table(Judgment)
 VERSION = _table(Version)

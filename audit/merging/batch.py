@@ -1,7 +1,8 @@
 """The files of one command, merged and matched to a dataset's queries and chunks."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, TypeGuard
 
 from audit.errors import RegradeError, quoted
 from audit.merging.chunks import ChunkBook, StoredChunk
@@ -15,11 +16,19 @@ class Matched(NamedTuple):
     query: StoredQuery
 
 
+def is_bare(mentions: list[Mention]) -> TypeGuard[list[str]]:
+    return Chunk not in set(map(type, mentions))
+
+
+def _lists(record: Record) -> list[list[Mention]]:
+    return [each for each in (record.result.ranking, record.result.context) if each] if record.result else []
+
+
 def mentions_of(record: Record) -> Iterator[Mention]:
+    """But for the ids of a ranking or context that has nothing else."""
     yield from (label.chunk for label in record.labels or ())
-    if record.result:
-        yield from record.result.ranking or ()
-        yield from record.result.context or ()
+    for mentions in _lists(record):
+        yield from () if is_bare(mentions) else mentions
 
 
 def all_mentions(files: Sequence[Contents]) -> Iterator[Mention]:
@@ -27,6 +36,12 @@ def all_mentions(files: Sequence[Contents]) -> Iterator[Mention]:
         yield from file.corpus
         for record in file.records:
             yield from mentions_of(record)
+
+
+def bare_ids(files: Sequence[Contents]) -> set[str]:
+    """What `all_mentions` leaves out."""
+    lists = (mentions for file in files for record in file.records for mentions in _lists(record))
+    return set(chain.from_iterable(mentions for mentions in lists if is_bare(mentions)))
 
 
 class Batch:
@@ -63,6 +78,14 @@ class Batch:
 
     def chunk(self, mention: Mention, *prefer: Iterable[int]) -> StoredChunk:
         return self._learned.get(id(mention)) or self.chunks.find(mention, *prefer)
+
+    def numbers(self, mentions: list[Mention], *prefer: Iterable[int]) -> list[int]:
+        if is_bare(mentions):
+            return self.chunks.numbers(mentions, *prefer)
+        return [
+            self.chunks.numbers([m], *prefer)[0] if isinstance(m, str) else self.chunk(m, *prefer).chunk_no
+            for m in mentions
+        ]
 
     def labels(self, in_force: Mapping[int, Mapping[int, int]], *, newest: bool = False) -> dict[int, dict[int, Label]]:
         """For each query that the files label, its labels by chunk number. `in_force` holds the grades so far.

@@ -37,11 +37,13 @@ def lookups(mentions: Iterable[Mention]) -> tuple[set[str], set[str]]:
 
 
 class ChunkBook:
-    def __init__(self, known: Iterable[StoredChunk], next_no: int) -> None:
+    def __init__(self, known: Iterable[StoredChunk], plain: dict[str, int], next_no: int) -> None:
+        """`plain` has the numbers of further stored chunks, which the files only rank by an id with one text."""
         self.added: list[StoredChunk] = []
+        self.added_bare: dict[str, int] = {}  # a run can name a million, too many for an object each
         self.named_late = 0  # known ids that got a text which was already stored without an id
         self.has_editions = False
-        self._next_no = next_no
+        self._next_no, self._plain = next_no, plain
         self._by_no: dict[int, StoredChunk] = {}
         self._before: dict[int, tuple[StoredChunk, StoredChunk]] = {}
         self._editions: dict[str, list[StoredChunk]] = {}
@@ -89,6 +91,20 @@ class ChunkBook:
             return next((chunk for chunk in listed if chunk.chunk_id == key), self._current[key])
         return self._current[key]
 
+    def numbers(self, ids: list[str], *prefer: Iterable[int]) -> list[int]:
+        """As `find`, for the ids of a ranking. Everything else must have been learned or found before."""
+        plain, bare, found = self._plain, self.added_bare, []
+        for key in ids:
+            if (number := plain.get(key)) is None:
+                if key in self._current or key.startswith(MADE_ID):
+                    number = self.find(key, *prefer).chunk_no
+                    if len(self._editions.get(key, ())) == 1:
+                        plain[key] = number
+                else:
+                    number = plain[key] = bare[key] = self._next_no + len(self.added) + len(bare)
+            found.append(number)
+        return found
+
     def not_outdated(self, numbers: Iterable[int]) -> list[int]:
         """Without those for whose id the corpus has another text."""
         known = [self._by_no[number] for number in numbers if number in self._by_no]
@@ -122,7 +138,7 @@ class ChunkBook:
         return self._new(key, text, mark)
 
     def _new(self, key: str, text: str | None = None, mark: str | None = None) -> StoredChunk:
-        chunk = StoredChunk(self._next_no + len(self.added), key, digest=mark, text=text)
+        chunk = StoredChunk(self._next_no + len(self.added) + len(self.added_bare), key, digest=mark, text=text)
         if editions := self._editions.get(key):
             chunk.first_no, chunk.parent_id = editions[0].chunk_no, editions[0].parent_id
         self.added.append(chunk)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import blake2b
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from audit.errors import RegradeError, quoted
-from audit.merging.batch import Batch, Matched
+from audit.merging.batch import Batch, Matched, is_bare
 from audit.merging.queries import is_golden
 from audit.metrics.arrays import pack
 from audit.records import Mention, Record, Result
@@ -99,9 +99,9 @@ def change(
 def _digest(record: Record, result: Result) -> str:
     """Of what the file says, so that the same file is recognised however the dataset has changed since."""
 
-    def named(mentions: list[Mention] | None) -> list[object] | None:
-        if mentions is None:
-            return None
+    def named(mentions: list[Mention] | None) -> Sequence[object] | None:
+        if mentions is None or is_bare(mentions):
+            return mentions
         return [m if isinstance(m, str) else [m.chunk_id, digest(m.text)] if m.text else m.chunk_id for m in mentions]
 
     said = named(result.ranking), named(result.context), result.context_size, result.answer, result.evaluations
@@ -121,7 +121,7 @@ def _row(batch: Batch, mark: str, matched: Matched, labelled: Mapping[int, Mappi
     with_labels = batch.chunks.not_outdated(labelled.get(query.query_no, ()))
 
     def packed(mentions: list[Mention] | None) -> bytes | None:
-        return None if mentions is None else pack([batch.chunk(each, given, with_labels).chunk_no for each in mentions])
+        return None if mentions is None else pack(batch.numbers(mentions, given, with_labels))
 
     meta = (record.extra or {}) | (record.meta or {})
     if not is_golden(record):

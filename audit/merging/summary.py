@@ -59,7 +59,7 @@ def summarise(dataset: str, plan: Plan, frozen: Sequence[str] = ()) -> Summary:
         {change.name: change.action for change in plan.runs},
         added={
             "queries": len(batch.queries.added),
-            "chunks": len(batch.chunks.added) - len(editions),
+            "chunks": len(batch.chunks.added) + len(batch.chunks.added_bare) - len(editions),
             "labels": len(labels.rows) - labels.regraded,
             "runs": actions["added"],
             "results": sum(len(change.rows) for change in plan.runs),

@@ -1,5 +1,6 @@
 """Every answer's outcome and metrics in memory, caught up with the log a query at a time."""
 
+import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from threading import Lock
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
+from audit.answers import check
 from audit.answers.findings import Findings
 from audit.answers.meanings import MEANINGS
 from audit.answers.outcome import OUTCOMES, Assessment, assess, labels_hold_answer
@@ -16,13 +18,15 @@ from audit.records import Status
 from audit.verdicts import SEVERITIES, Question
 from audit.workflows import checking
 from audit.workflows.checking import Answer
-from audit.workflows.database import Dataset
-from audit.workflows.live import live
-from audit.workflows.states import CURRENT, Cut, Which, cut_of, queries_changed, queries_judged
-from db import runs
+from audit.workflows.database import Dataset, Transaction
+from audit.workflows.live import Live, live
+from audit.workflows.states import CURRENT, Which, cut_of, queries_changed, queries_judged
+from db import checks, runs
 
 ASSESSED = [name for name in MEANINGS if name not in ("context_precision", "context_relevancy")]
 _BATCH = 500  # about a second of text checks, saved together
+_WORTH_STORING = 2000  # answers assessed in one go
+_EDITION = 1  # raise it when the same findings, labels and verdicts come to give other arrays
 
 _FACTS: dict[str, DTypeLike] = {
     "answered": bool,
@@ -55,14 +59,16 @@ class Assessed(NamedTuple):
 class AnswerBook:
     """Only for use inside `answer_book()`, which holds its lock."""
 
-    def __init__(self, run: str, run_id: int, queries: int, cut: Cut, threshold: float, binary_gold: bool) -> None:
-        self.run, self.threshold = run, threshold
+    def __init__(self, now: Live, run: str, which: Which) -> None:
+        queries = len(now.query_ids)
+        self.run, self.threshold = run, now.tx.settings.flag_threshold
         self.facts = {name: np.zeros(queries, kind) for name, kind in _FACTS.items()}
         self.values = np.full((len(ASSESSED), queries), np.nan)
         self.confirmed = np.zeros((len(ASSESSED), queries), bool)
-        self.basis = queries, threshold, binary_gold
         self.lock = Lock()
-        self._run_id, self._cut, self._binary_gold = run_id, cut, binary_gold
+        self._run_id, self._cut = now.runs[run], cut_of(now.tx, which)
+        self._generation, self._binary_gold = now.tx.generation, now.labelling(which).binary_gold
+        self.basis = f"{_EDITION} {check.VERSION} {self._generation} {self.threshold} {self._binary_gold}"
         self._revision: int | None = None
         self._due: list[int] = []
 
@@ -99,6 +105,8 @@ class AnswerBook:
 
     def catch_up(self, dataset: Dataset, progress: Progress) -> None:
         with dataset.read() as tx:
+            if self._revision is None and self._cut == CURRENT:
+                self._restore(tx)
             if self._revision is None:
                 self._due = runs.worth_checking(tx.connection, self._run_id)
             elif self._cut == CURRENT and tx.revision != self._revision:
@@ -113,6 +121,23 @@ class AnswerBook:
             del self._due[:_BATCH]
             if total > _BATCH:
                 progress("Checking answers", 1 - len(self._due) / total)
+        if total >= _WORTH_STORING and self._cut == CURRENT:
+            self._store(dataset)
+
+    def _store(self, dataset: Dataset) -> None:
+        arrays = io.BytesIO()
+        np.savez(arrays, allow_pickle=False, values=self.values, confirmed_values=self.confirmed, **self.facts)
+        with dataset.change() as tx:
+            if tx.generation == self._generation:
+                row = {"basis": self.basis, "revision": self._revision, "arrays": arrays.getvalue()}
+                checks.put_arrays(tx.connection, self._run_id, **row)
+
+    def _restore(self, tx: Transaction) -> None:
+        if stored := checks.read_arrays(tx.connection, self._run_id, self.basis):
+            with np.load(io.BytesIO(stored.arrays)) as arrays:
+                self.facts = {name: arrays[name] for name in _FACTS}
+                self.values, self.confirmed = arrays["values"], arrays["confirmed_values"]
+            self._revision = stored.revision
 
     def _enter(self, number: int, answer: Answer, findings: Findings, found: Assessment) -> None:
         status = answer.state.status(answer.query.status)
@@ -155,9 +180,7 @@ def answer_book(
         name, threshold = now.run_name(run), now.tx.settings.flag_threshold
         book: AnswerBook | None = now.memo.get(("answers", name, which))
         if book is None or book.threshold != threshold:
-            cut, binary_gold = cut_of(now.tx, which), now.labelling(which).binary_gold
-            book = AnswerBook(name, now.runs[name], len(now.query_ids), cut, threshold, binary_gold)
-            now.memo["answers", name, which] = book
+            book = now.memo["answers", name, which] = AnswerBook(now, name, which)
     with book.lock:
         if which != "current" and book.blank:
             with answer_book(dataset, name, "current", progress) as current:

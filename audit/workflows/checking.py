@@ -118,5 +118,6 @@ def checked(
         found[number] = answer, findings
     if fresh:
         with dataset.change() as tx:
-            checks.put(tx.connection, run_id, fresh)
+            if run_id in runs.ids_by_name(tx.connection, tx.id, archived=None).values():  # else deleted meanwhile
+                checks.put(tx.connection, run_id, fresh)
     return found

@@ -61,7 +61,8 @@ def everything(dataset):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_live_results_equal_a_recompute_from_nothing(dataset, seed):
+def test_live_results_equal_a_recompute_from_nothing(dataset, seed, monkeypatch):
+    monkeypatch.setattr("audit.workflows.answer_book._WORTH_STORING", 5 if seed % 3 == 0 else 99)
     rng = random.Random(seed)
     make(dataset, rng)
     for step in range(8):

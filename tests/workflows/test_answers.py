@@ -1,5 +1,6 @@
 import json
 import random
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -427,3 +428,17 @@ def test_the_demos_verdicts_by_command(cli):
     assert refitted["applied"]
     assert refitted["refitted"]["f1"] > refitted["hallucinations"]["f1"]
     assert cli("settings", "--json").json["flag_threshold"] == refitted["refitted_threshold"]
+
+
+def test_a_new_process_starts_from_the_stored_arrays_and_catches_up(dataset, monkeypatch):
+    monkeypatch.setattr("audit.workflows.answer_book._WORTH_STORING", 3)
+    context = [{"chunk_id": "a", "text": "It lasts 24 months."}]
+    load(dataset, run=[{"query_id": key, "retrieved": context, "answer": "I cannot answer that."} for key in "xyz"])
+    assert answers.report(dataset, Selection()).tally.outcomes["correct_refusal"] == 3
+    label(dataset, "Ana", "y 0 a 2\n")
+
+    checked, read = checking.checked, []
+    monkeypatch.setattr(checking, "checked", lambda *given: read.extend(given[2]) or checked(*given))
+    with closing(Database(dataset.database.location)) as later:
+        assert answers.report(later.dataset(), Selection()).tally.outcomes["incorrect_refusal"] == 1
+    assert read == [1]

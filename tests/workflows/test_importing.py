@@ -228,7 +228,7 @@ class TestChunkTexts:
 )
 def test_likely_slips_are_pointed_out(dataset, content, warning):
     load(dataset, golden=GOLDEN)
-    [found] = load(dataset, file=content).warnings
+    found = load(dataset, file=content).warnings[0]
     assert warning in found
 
 

@@ -95,6 +95,15 @@ def _tables() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_suggestion")),
     )
     op.create_table(
+        "answer_arrays",
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("basis", sa.String(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("arrays", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["run.id"], name=op.f("fk_answer_arrays_run_id")),
+        sa.PrimaryKeyConstraint("run_id", name=op.f("pk_answer_arrays")),
+    )
+    op.create_table(
         "saved_mapping",
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("mapping", sa.JSON(), nullable=False),
