@@ -1,0 +1,1 @@
+"""Changing values in a JSON or YAML file while every other byte stays."""
