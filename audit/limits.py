@@ -3,7 +3,13 @@
 MIB = 1 << 20
 
 FILE_BYTES = 4096 * MIB
-JSON_ARRAY_BYTES = 1024 * MIB  # read whole, unlike every other format
+JSON_ARRAY_BYTES = 1024 * MIB  # read whole
+YAML_BYTES = 32 * MIB  # its parser is a hundred times slower than JSON's
+YAML_ALIASED_VALUES = 1_000_000
+UNPACKED_RATIO = 200
+UNPACKED_AT_ANY_RATIO = 64 * MIB
+ARCHIVE_MEMBERS = 1000
+WORKBOOK_CELLS = 10_000_000
 CELL_CHARACTERS = 64 * MIB
 NESTING = 32
 ID_CHARACTERS = 600  # at four bytes each, still within a PostgreSQL index entry

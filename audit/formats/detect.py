@@ -1,84 +1,160 @@
-"""Telling a file's format from its first lines, and reading it."""
+"""Telling a file's format from its content, and reading it."""
 
-import re
 from collections import Counter
-from itertools import islice, takewhile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
 
-from audit.errors import Place, RegradeError, quoted
-from audit.formats import json_records, names, table, trec
+from audit.errors import RegradeError, quoted
+from audit.formats import archives, building, documents, grades, names, parquet, peers, table, workbook
+from audit.formats.choices import Choices, Findings
+from audit.formats.fields import UNREFERENCED
+from audit.formats.mapping import RECORDS, FieldMap
+from audit.formats.peers import beir
+from audit.formats.refusals import LayoutError, ScaleError
+from audit.formats.rows import Rows, part_name
 from audit.formats.source import Progress, Source, silent
-from audit.formats.trec import NUMBER, Shape
+from audit.formats.text_files import TextFile
 from audit.formats.values import GradeMap
 from audit.records import Contents
 
-_SAMPLE_LINES = 30
-_SAMPLE_WIDTH = 4000
-_ID_PAIR = re.compile(r"\S+\t(?=\D*\d)[!-~]+")
+Found = TypeVar("Found")
+
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
 def read(source: Source, grade_map: GradeMap | None = None, progress: Progress = silent) -> Contents:
-    contents = _read(source, grade_map or {}, progress)
-    if not (contents.records or contents.corpus):
+    """All that a file holds as one, with the first of its runs."""
+    choices = Choices(grade_map or {}, one_run=True)
+    files = unpack(source, choices)
+    parts = listing_grades(lambda how: [part for file in files for part in read_parts(file, how, progress)], choices)
+    if len(parts) == 1:
+        return parts[0]
+    return Contents(
+        source.name,
+        ", ".join(dict.fromkeys(part.format for part in parts)),
+        [record for part in parts for record in part.records],
+        [chunk for part in parts for chunk in part.corpus],
+        sum((part.skipped for part in parts), Counter[str]()),
+    )
+
+
+def unpack(source: Source, choices: Choices) -> list[Source]:
+    """The files in a zip, what a gzip file holds, or else the file itself."""
+    source = source.unpacked()
+    if not archives.is_zip(source) or archives.is_workbook(source):
+        return [source]
+    return [member.unpacked() for member in beir.one_split(source.name, archives.members(source), choices)]
+
+
+def listing_grades(read_all: Callable[[Choices], Found], choices: Choices) -> Found:
+    """Where a grade is refused, reads again to count them all."""
+    try:
+        return read_all(choices)
+    except ScaleError as error:
+        tally = grades.Tally()
+        with suppress(RegradeError):  # a later fault has its turn once the grades are mapped
+            read_all(replace(choices, grade_map=tally, findings=Findings()))
+        raise grades.explained(error, tally.found, choices.grade_map) from None
+
+
+def read_parts(source: Source, choices: Choices, progress: Progress = silent) -> list[Contents]:
+    """An unpacked file: one part for each of its sheets or runs."""
+    try:
+        parts = [part for found in _mapped(source, choices, progress) for part in _built(found, choices)]
+    except LayoutError as error:
+        error.file = source.name
+        raise
+    filled = [part for part in parts if part.records or part.corpus or part.skipped[UNREFERENCED]]
+    if not filled:
         raise RegradeError(
             "The file holds no queries, labels or chunks.", "Check that it is the right one.", source.name
         )
-    return contents
+    return filled
 
 
-def _read(source: Source, grade_map: GradeMap, progress: Progress) -> Contents:
-    name = source.name
-    filled = ((number, line[:_SAMPLE_WIDTH]) for number, line in source.lines() if line.strip())
-    sample = list(islice(filled, _SAMPLE_LINES))
-    data = list(
-        islice((line[:_SAMPLE_WIDTH].strip() for _, line in source.lines() if trec.has_data(line)), _SAMPLE_LINES)
-    )
-    if not data:
-        return Contents(name)
-    if data[0].startswith(("{", "[")):
-        return json_records.read(source, grade_map, progress)
+def rows_of(source: Source, choices: Choices, records: str | None = None) -> Rows | None:
+    """An unpacked file's rows as they stand, to make a mapping from. None where it has no named fields."""
+    found = _open(source, choices, FieldMap({RECORDS: records} if records else {}), silent)
+    return next((each for each in found if isinstance(each, Rows)), None)
 
-    lines = source.lines(progress)
-    if header := table.find_header(takewhile(lambda each: not _trec_shape(each[1]), sample)):
-        return table.read(name, lines, header, grade_map)
-    first = Place(name, next(number for number, line in source.lines() if trec.has_data(line)))
-    shapes = Counter(shape for line in data if (shape := _trec_shape(line) or _shape(line)))
-    if not shapes:
-        raise RegradeError(
-            f"{quoted(data[0])} is in no format that Regrade reads, and names no query_id, query or chunk_id column.",
-            "Give a table a header with those names, or use JSON records, TREC qrels or runs, or id-tab-text topics.",
-            first,
+
+def _built(found: Rows | Contents, choices: Choices) -> list[Contents]:
+    return building.build(found, choices) if isinstance(found, Rows) else [found]
+
+
+def _mapped(source: Source, choices: Choices, progress: Progress) -> Iterator[Rows | Contents]:
+    """A file that the mapping does not fit is read as usual, so that one command can take both."""
+    if mapping := choices.mapping(source.name):
+        tried = [each for each in _open(source, choices, mapping, progress) if isinstance(each, Rows)]
+        fits = [bool(rows.sample()) and not mapping.missing(rows) for rows in tried]
+        if any(fits):
+            choices.findings.mapped.add(source.name)
+            for rows, fit in zip(tried, fits, strict=True):
+                if fit or _known_header(rows.columns):
+                    yield mapping.applied(rows) if fit else rows
+                else:
+                    choices.note(rows.name, "This sheet is left out: the mapping does not fit it.")
+            return
+        choices.findings.misfits += [_misfit(rows, mapping) for rows in tried]
+    yield from _open(source, choices, None, progress)
+
+
+def _misfit(rows: Rows, mapping: FieldMap) -> str:
+    if not rows.sample():
+        return f"{rows.name} has no records at {quoted(mapping.fields.get(RECORDS, documents.WHOLE))}."
+    lacking = " or ".join(map(quoted, mapping.missing(rows)))
+    return f"{rows.name} has nothing at {lacking}. It has {quoted(', '.join(rows.field_names()), 400)}."
+
+
+def _open(source: Source, choices: Choices, mapping: FieldMap | None, progress: Progress) -> Sequence[Rows | Contents]:
+    """With a mapping, even an empty one, a table needs no known column."""
+    accepts = [*([mapping.names_columns] if mapping else []), table.names_our_fields, _names_a_peer, _only_queries]
+    if parquet.is_parquet(source):
+        return [parquet.rows(source, progress)]
+    if archives.is_zip(source):
+        return _sheets(source, choices, accepts, guess=mapping is not None)
+    if source.start().startswith(_OLD_WORKBOOK):
+        raise RegradeError("This is an xls workbook, or has a password.", "Save it as plain xlsx.", source.name)
+    text = TextFile(source, progress)
+    if (objects := text.objects()) is not None:
+        return [documents.rows(source.name, objects, mapping.fields.get(RECORDS) if mapping else None)]
+    if header := text.header(accepts[:-1], guess=mapping is not None) or text.first_line_as_header(_only_queries):
+        run = text.run_under(header) if mapping is None else None
+        return [run or table.rows(source.name, source.lines(progress), header)]
+    return [text.read_without_header(choices)] if mapping is None else []
+
+
+def _sheets(source: Source, choices: Choices, accepts: list[table.Accept], *, guess: bool) -> list[Rows]:
+    if not archives.is_workbook(source):
+        raise RegradeError("This is a zip file inside another.", "Unpack the outer one first.", source.name)
+    sheets = workbook.sheets(source)
+    chosen = choices.chosen(list(sheets))
+    found = {
+        sheet: table.sheet_rows(
+            part_name(source.name, sheet) if len(sheets) > 1 else source.name, grid, accepts, guess=guess
         )
-    shape = shapes.most_common(1)[0][0]
-    if shape.width == 6:
-        return trec.read_run(name, lines, shape)
-    if shape.width > 2:
-        return trec.read_qrels(name, lines, shape, grade_map)
-    if all(map(_ID_PAIR.fullmatch, data)):
-        raise RegradeError(
-            "The second column holds ids or numbers, where topics have text.",
-            "Add a header: query_id and relevant_chunk_ids, or query_id and query.",
-            first,
-        )
-    return trec.read_texts(name, lines, corpus=names.file_holds(name) == "chunks")
+        for sheet, grid in sheets.items()
+        if chosen in (None, sheet)
+    }
+    unread = ", ".join(quoted(sheet) for sheet, rows in found.items() if rows is None)
+    if unread and not any(found.values()) and not guess:
+        cause = f"No row at the top of {unread} names a query_id, query or chunk_id column."
+        raise LayoutError(cause, "Give the table a header with those names.", source.name)
+    if unread:
+        choices.note(source.name, f"Sheets with no known header are left out: {unread}.")
+    return [rows for rows in found.values() if rows]
 
 
-def _trec_shape(line: str) -> Shape | None:
-    """Qrels or a run as trec_eval takes them. Such a line is no header, and no title above one."""
-    cells = line.partition(" # ")[0].split()
-    if len(cells) < 4 or cells[1].upper() not in ("Q0", "0") or not NUMBER.fullmatch(cells[3]):
-        return None
-    if len(cells) >= 6 and NUMBER.fullmatch(cells[4]):
-        return Shape(6, None)
-    return Shape(4, None) if len(cells) == 4 else None
+def _known_header(columns: list[str]) -> bool:
+    return table.names_our_fields(columns, "\t") or _names_a_peer(columns, "\t")
 
 
-def _shape(line: str) -> Shape | None:
-    if line.count("\t") == 1:
-        return Shape(2, "\t")
-    for separator in ("\t", None, ";", ",", "|"):
-        cells = trec.split(line, separator) if separator else line.partition(" # ")[0].split()
-        if len(cells) >= 6 and NUMBER.fullmatch(cells[3]) and NUMBER.fullmatch(cells[4]):
-            return Shape(6, separator)
-        if len(cells) in (3, 4) and NUMBER.fullmatch(cells[-1]):
-            return Shape(len(cells), separator)
-    return None
+def _names_a_peer(cells: list[str], separator: str) -> bool:
+    return separator != " " and sum(map(bool, cells)) > 1 and peers.find(cells) is not None
+
+
+def _only_queries(cells: list[str], _separator: str) -> bool:
+    """A column of questions, and no other."""
+    return sum(map(bool, cells)) == 1 and "query" in names.find(cells, names.QUERY)

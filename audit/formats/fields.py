@@ -1,29 +1,41 @@
 """From an object with named fields, be it a JSON record or a table's row, to a `Record` or a corpus chunk."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from audit import limits, records
 from audit.errors import Place, RegradeError, quoted
 from audit.formats import names, values
 from audit.formats.names import Fields, Layout, split
+from audit.formats.refusals import LayoutError
 from audit.formats.values import GradeMap
 from audit.records import Chunk, Contents, Label, Mention, Record, Result, Status
+
+Keep = Callable[[Chunk], bool]  # whether a chunk of a corpus is wanted
+
+UNREFERENCED = "corpus chunks that nothing refers to"
+
+
+def add_to_corpus(contents: Contents, chunk: Chunk, keep: Keep | None) -> None:
+    if keep is None or keep(chunk):
+        contents.corpus.append(chunk)
+    else:
+        contents.skipped[UNREFERENCED] += 1
 
 
 class Builder:
     """Gathers one file's contents."""
 
-    def __init__(self, name: str, grade_map: GradeMap) -> None:
+    def __init__(self, name: str, grade_map: GradeMap, keep: Keep | None = None) -> None:
         self.contents = Contents(name)
+        self._keep = keep
         self._grade_map = grade_map
         self._holds = names.file_holds(name)
         self._seen: dict[tuple[str | None, str | None], Chunk] = {}
         self._pair_rows: list[Record] = []
 
-    def add(self, given: Any, line: int) -> None:
-        place = Place(self.contents.name, line)
+    def add(self, given: Any, place: Place) -> None:
         try:
             if not isinstance(given, dict):
                 raise RegradeError(f"{quoted(given)} is not an object.", 'Write each query as {"query_id": …}.')
@@ -33,7 +45,9 @@ class Builder:
             if layout.query:
                 self.contents.records.append(self._record(given, layout, place))
             elif chunk := self._chunk(*split(given, names.CHUNK)):
-                self.contents.corpus.append(Chunk(chunk) if isinstance(chunk, str) else chunk)
+                add_to_corpus(self.contents, Chunk(chunk) if isinstance(chunk, str) else chunk, self._keep)
+                if self._keep:
+                    self._seen.clear()
         except RecursionError:
             raise values.too_deep().at(place) from None
         except RegradeError as error:
@@ -77,7 +91,7 @@ class Builder:
             record.labels = [*self._grouped(groups, place), *(each._replace(groups=0) for each in record.labels or ())]
         if layout.pair:
             if "grade" not in layout.pair:
-                raise RegradeError(
+                raise LayoutError(
                     "The object ranks one chunk.", "List a query's chunks under `retrieved`, or save the rows as CSV."
                 )
             pair = {name: given[key] for name, key in layout.pair.items() if given[key] is not None or name == "grade"}
@@ -92,7 +106,7 @@ class Builder:
     def _labels(self, known: Fields, place: Place) -> Iterator[Label]:
         relevant = known.get("relevant_chunk_ids")
         if isinstance(relevant, str) and any(mark in relevant for mark in ",;|[\n"):
-            raise RegradeError(f"relevant_chunk_ids is the text {quoted(relevant)}.", 'Write a list: ["a", "b"].')
+            raise LayoutError(f"relevant_chunk_ids is the text {quoted(relevant)}.", 'Write a list: ["a", "b"].')
         for item in relevant if isinstance(relevant, list) else [] if relevant is None else [relevant]:
             if isinstance(item, dict) and "grade" in split(item, names.JUDGMENT)[0]:
                 yield from filter(None, [self._label(item, place)])
@@ -120,7 +134,7 @@ class Builder:
     def _label(self, item: Any, place: Place) -> Label | None:
         known, rest = split(item, names.JUDGMENT) if isinstance(item, dict) else ({}, {})
         if "grade" not in known:
-            raise RegradeError(f"The judgment {quoted(item)} has no grade.", 'Write {"chunk_id": …, "grade": 2}.')
+            raise LayoutError(f"The judgment {quoted(item)} has no grade.", 'Write {"chunk_id": …, "grade": 2}.')
         _check_named(known, rest, "A judgment")
         grade = values.grade(known["grade"], self._grade_map)
         if grade is None and known.get("chunk_id") is None and not known.get("text"):
@@ -153,7 +167,7 @@ class Builder:
     def _mention(self, item: Any, name: str) -> tuple[Mention | None, float | None]:
         if not isinstance(item, dict):
             if type(item) is str and " " in item and name != "relevant_chunk_ids" and values.is_sentence(item):
-                raise RegradeError(
+                raise LayoutError(
                     f"{name} lists ids, and {quoted(item)} reads as a chunk's text.",
                     'Write a text as {"text": …}, and an id like this as {"chunk_id": …}.',
                 )
@@ -182,7 +196,7 @@ def _check_spelling(given: Fields, layout: Layout) -> None:
         # `retriever` and `judgment_id` are fields in their own right. Only a relevant chunk can stand alone.
         is_list = isinstance(value, list | dict) or (isinstance(value, str) and value.startswith(("[", "{")))
         if value and (is_list or (meant == "relevant_chunk_ids" and value is not True)):
-            raise RegradeError(
+            raise LayoutError(
                 f"The field {quoted(key)} is unknown, and there is no {meant}.",
                 f"Rename it to {meant} if that is what it holds, or else move it under metadata.",
             )
@@ -190,7 +204,7 @@ def _check_spelling(given: Fields, layout: Layout) -> None:
 
 def _check_named(known: Fields, rest: Fields, what: str) -> None:
     if rest and not known.keys() & {"chunk_id", "text"}:
-        raise RegradeError(
+        raise LayoutError(
             f"{what} has no chunk_id or text, only {quoted(', '.join([*known, *rest]))}.",
             "Rename the field that holds the id to chunk_id.",
         )
@@ -198,7 +212,7 @@ def _check_named(known: Fields, rest: Fields, what: str) -> None:
 
 def _list(value: Any, name: str) -> list[Any] | None:
     if value is not None and not isinstance(value, list):
-        raise RegradeError(f"{name} is {quoted(value)}.", 'It must be a list, such as [{"chunk_id": …, "text": …}].')
+        raise LayoutError(f"{name} is {quoted(value)}.", 'It must be a list, such as [{"chunk_id": …, "text": …}].')
     return value
 
 

@@ -9,13 +9,10 @@ from typing import Any
 from audit import limits
 from audit.errors import Place, RegradeError, quoted
 from audit.formats import names, values
-from audit.formats.fields import Builder
 from audit.formats.source import Progress, Source
-from audit.records import Contents
 
 _SPACE = re.compile(r"\s*")
 _GAP = re.compile(r"\s*,?\s*")
-_WRAPPERS = ("queries", "records", "data", "tests", "chunks", "corpus")
 _CURE = "A file holds one JSON object a line, or one array of objects."
 
 
@@ -32,37 +29,6 @@ def _object(pairs: list[tuple[str, Any]]) -> names.Fields:
 DECODER = json.JSONDecoder(
     object_pairs_hook=_object, parse_float=values.Numeral, parse_constant=lambda _: None, strict=False
 )
-
-
-def read(source: Source, grade_map: values.GradeMap, progress: Progress) -> Contents:
-    builder = Builder(source.name, grade_map)
-    for line, item in objects(source, progress):
-        if not (lists := _wrapped(item)):
-            builder.add(item, line)
-            continue
-        for key in item:
-            if key not in lists:
-                builder.contents.skipped[f"fields named {quoted(key)} outside the records"] += 1
-                continue
-            for number, each in enumerate(item[key], 1):
-                try:
-                    builder.add(each, line)
-                except RegradeError as error:
-                    where = f"{Place(source.name, line)}, item {number} of {key}"
-                    raise error.at(where) from None
-    return builder.finish("records")
-
-
-def _wrapped(item: Any) -> list[str]:
-    """The fields that hold the records of {"queries": [...]} and its like."""
-    lists = [key for key in _WRAPPERS if isinstance(item.get(key), list)] if isinstance(item, dict) else []
-    is_record = lists and names.find(item, {**names.QUERY, **names.PAIR}).keys() & {
-        "query_id",
-        "query",
-        "chunk_id",
-        "text",
-    }
-    return [] if is_record else lists
 
 
 def objects(source: Source, progress: Progress) -> Iterator[tuple[int, Any]]:

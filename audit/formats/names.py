@@ -7,7 +7,8 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from audit.errors import RegradeError, quoted
+from audit.errors import quoted
+from audit.formats.refusals import LayoutError
 
 Fields = dict[str, Any]
 Names = Mapping[str, tuple[str, ...]]  # each field, with the other names that it goes by
@@ -117,12 +118,12 @@ def layout(keys: tuple[str, ...], holds: str | None) -> Layout:
 def _check_chunk(keys: tuple[str, ...], query: Mapping[str, str], pair: Mapping[str, str]) -> None:
     spelled = set(map(field_name, keys))
     if query.keys() & {*_LABELS, "retrieved"} or spelled & {"grade", "relevance"}:
-        raise RegradeError(
+        raise LayoutError(
             f"There is no query_id or query among {quoted(', '.join(keys))}.",
             "Rename the field that names the query. In a corpus, move these fields under metadata.",
         )
     if "text" not in pair and "chunk_id" not in spelled:
-        raise RegradeError(
+        raise LayoutError(
             f"The object has no query_id, query or chunk_id, only {quoted(', '.join(keys))}.",
             "Give a query a query_id or a query, and a corpus chunk a chunk_id and a text.",
         )
@@ -130,14 +131,14 @@ def _check_chunk(keys: tuple[str, ...], query: Mapping[str, str], pair: Mapping[
 
 def _check_half_pair(keys: tuple[str, ...], pair: Mapping[str, str]) -> None:
     if "chunk_id" in pair:
-        raise RegradeError(
+        raise LayoutError(
             f"A chunk is named, but none of {quoted(', '.join(keys))} is a grade.",
             "Name the grades `grade`, the ranks of a run `rank`, or the relevant chunks `relevant_chunk_ids`.",
         )
     # A query can have a label or a rating of its own.
     of_query = field_name(pair.get("grade", "")) in ("label", "rating")
     if "grade" in pair and (not of_query or any(re.match(_CHUNKS, field_name(key)) for key in keys)):
-        raise RegradeError(
+        raise LayoutError(
             f"{quoted(pair['grade'])} is a grade, but none of {quoted(', '.join(keys))} is a chunk's id or text.",
             "Name the chunk's id `chunk_id`. If this is no grade of a chunk, give it another name.",
         )

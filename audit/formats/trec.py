@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from audit.errors import Place, RegradeError, quoted
-from audit.formats import names, values
+from audit.formats import fields, names, values
 from audit.records import Chunk, Contents, Label, Mention, Record, Result
 
 Lines = Iterable[tuple[int, str]]
@@ -155,7 +155,7 @@ def read_run(name: str, lines: Lines, shape: Shape) -> Contents:
     return Contents(name, "trec-run", records, skipped=skipped)
 
 
-def read_texts(name: str, lines: Lines, *, corpus: bool) -> Contents:
+def read_texts(name: str, lines: Lines, keep: fields.Keep | None, *, corpus: bool) -> Contents:
     contents = Contents(name, "corpus" if corpus else "topics")
     for index, (number, line) in enumerate(_data(lines, contents.skipped)):
         key, tab, text = line.strip(" \r\n").partition("\t")
@@ -175,7 +175,7 @@ def read_texts(name: str, lines: Lines, *, corpus: bool) -> Contents:
         except RegradeError as error:
             raise error.at(Place(name, number)) from None
         if corpus:
-            contents.corpus.append(Chunk(key, words))
+            fields.add_to_corpus(contents, Chunk(key, words), keep)
         else:
             contents.records.append(Record(Place(name, number), key, words))
     return contents

@@ -7,9 +7,10 @@ from typing import Any
 
 from audit import limits
 from audit.errors import RegradeError, quoted
+from audit.formats.refusals import LayoutError, ScaleError
 from audit.records import GRADES, UNJUDGED
 
-GradeMap = Mapping[float, int]
+GradeMap = Mapping[float | str, int]
 
 _WHOLE = re.compile(r"(-?\d+)\.0")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -18,6 +19,18 @@ _YES, _NO = {"true", "yes", "y", "1", "1.0", "pass", "passed"}, {"false", "no", 
 
 class Numeral(str):
     """A JSON number with a fraction or exponent, as it was spelled: the id 1e5 is not 100000.0."""
+
+    __slots__ = ()
+
+
+class Spelled(Numeral):
+    """A number that a person typed: the id 2.0 is not 2."""
+
+    __slots__ = ()
+
+
+class Rounded(str):
+    """A number too long for the spreadsheet that holds it."""
 
     __slots__ = ()
 
@@ -35,8 +48,13 @@ def identifier(value: Any, name: str) -> str | None:
             return None
         if type(value) is Numeral and (whole := _WHOLE.fullmatch(value)):  # pandas writes 7 as 7.0 beside a blank
             value = whole[1]
-        elif type(value) in (int, Numeral):
+        elif type(value) in (int, Numeral, Spelled):
             value = str(value)
+        elif type(value) is Rounded:
+            raise RegradeError(
+                f"{name} is the number {value}, and a spreadsheet keeps only 15 digits.",
+                "Format the column as text, and enter the ids again.",
+            )
         else:
             raise RegradeError(f"{name} is {quoted(value)}.", "An id must be text or a number.")
     text: str = value.replace("\ufeff", "").strip()  # a byte-order mark, read by another tool as part of its first id
@@ -61,7 +79,7 @@ def text(value: Any, name: str) -> str | None:
     if value is None:
         return None
     if isinstance(value, list | dict):
-        raise RegradeError(f"{name} is {quoted(value)}.", "It must be text.")
+        raise LayoutError(f"{name} is {quoted(value)}.", "It must be text.")
     return storable(str(value).lower() if isinstance(value, bool) else str(value))
 
 
@@ -97,27 +115,37 @@ def number(value: Any, name: str) -> float | None:
 
 def grade(value: Any, grade_map: GradeMap) -> int | None:
     """None for a blank, UNJUDGED for a negative grade."""
-    if isinstance(value, bool):
-        raise RegradeError(f"The grade is {quoted(str(value).lower())}.", "It must be 0, 1 or 2.")
-    found = number(value, "The grade")
+    found = grade_as_given(value)
     if found is None:
         return None
     found = grade_map.get(found, found)
+    if isinstance(found, str):
+        raise ScaleError(f"The grade is {quoted(found)}, not 0, 1 or 2.", "Say what it means with --grade-map.")
     if found < 0:
         return UNJUDGED
     if found not in GRADES:
-        raise RegradeError(
-            f"The grade {found:g} is not 0, 1 or 2.",
-            "Say what each grade means with a grade map, such as --grade-map 0=0,1=0,2=1,3=2.",
-        )
+        raise ScaleError(f"The grade {found:g} is not 0, 1 or 2.", "Say what it means with --grade-map.")
     return int(found)
 
 
+def grade_as_given(value: Any) -> float | str | None:
+    """A number, or a word in lower case."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    try:
+        return number(value, "The grade")
+    except RegradeError:
+        if not isinstance(value, str):
+            raise
+        return " ".join(storable(value).split()).casefold()
+
+
 def parse_grade_map(spelled: str | None) -> GradeMap:
-    mapping: dict[float, int] = {}
+    mapping: dict[float | str, int] = {}
     for part in filter(str.strip, (spelled or "").split(",")):
-        match = re.fullmatch(r"\s*(-?(?:\d+(?:\.\d*)?|\.\d+))\s*=\s*(-1|0|1|2)\s*", part)
-        if not match or mapping.setdefault(float(match[1]), int(match[2])) != int(match[2]):
+        given, _, meant = (each.strip() for each in part.rpartition("="))
+        found = grade_as_given(given)
+        if found is None or meant not in ("-1", "0", "1", "2") or mapping.setdefault(found, int(meant)) != int(meant):
             raise RegradeError(
                 f"The grade map cannot use {quoted(part)}.",
                 "Write it as 0=0,1=0,2=1,3=2: each of your grades once, then 0, 1, 2, or -1 for unjudged.",
@@ -145,4 +173,4 @@ def plain(value: Any, depth: int = 0) -> Any:
 
 
 def too_deep() -> RegradeError:
-    return RegradeError(f"The JSON is nested more than {limits.NESTING} levels deep.", "Flatten it.")
+    return RegradeError(f"The data is nested more than {limits.NESTING} levels deep.", "Flatten it.")

@@ -1,6 +1,6 @@
 """A file that is broken or ambiguous gets its line and its cause, and gets them quickly."""
 
-import gzip
+import bz2
 import time
 from contextlib import suppress
 
@@ -28,20 +28,20 @@ REFUSED = [
     ([{"query": "Why?", "relevent_chunk_ids": ["a"]}], 1, "Rename it to relevant_chunk_ids"),
     ([{"query": "Why?", "gold_ids": ["a"]}], 1, "Rename it to relevant_chunk_ids"),
     ([{"query": "Why?", "relevant_chunk_ids": [], "judgemnts": {"a": 1}}], 1, "Rename it to judgments"),
-    ([{"question": "Why?", "answer": "So.", "contexts": ["It is so."]}], 1, "Rename it to retrieved"),
+    ([{"question": "Why?", "answer": "So.", "chunks": ["It is so."]}], 1, "Rename it to retrieved"),
     ([{"query": "Why?", "context": ["Paris is the capital."]}], 1, "reads as a chunk's text"),
     ([{"query": "Why?", "judgments": [{"chunk": "a", "grade": 1}]}], 1, "no chunk_id or text"),
     ([{"query_id": "q", "chunk_id": "a", "grde": 1}], 1, "is a grade"),
     ([{"qury_id": "q", "chunk_id": "a", "grade": 1}], 1, "no query_id or query"),
     ([{"query_id": "q", "chunk_id": "a", "rank": 1}], 1, "under `retrieved`"),
-    ([{"input": "Why?", "expected_output": "So."}], 1, "input, expected_output"),
-    ("user_input,response\nWhy?,So.\n", 1, "names no query_id"),
+    ([{"prompt": "Why?", "ideal": "So."}], 1, "--map FIELD=PATH"),
+    ("prompt,reply\nWhy?,So.\n", 1, "names no query_id"),
     ("query_id,relevant_chunks\nq,a\n", 2, "Rename it to relevant_chunk_ids"),
     ("query_id,chunk,label\nq,a,1\n", 1, "chunk's id or text"),
     ("Title\nquery_id,chnk_id,grade\nq,a,1\n", 2, "chunk's id or text"),
     ("qury_id,chunk_id,grade,text\nq,a,1,A\n", 1, "no query_id or query"),
     ("query_id,chunk_id,grade,Grade\nq,a,1,2\n", 1, "Two columns"),
-    ("query_id,relevant_chunk_ids\nq,['a' 'b']\n", 2, "Write it as JSON"),
+    ("query_id,relevant_chunk_ids\nq,\"['a' 'b', 'c']\"\n", 2, "Write it as JSON"),
     ("query_id,relevant_chunk_ids\nq,a;b\n", 2, "Write a list"),
     ('query_id,relevant_chunk_ids\nq,"a\nb"\n', 2, "Write a list"),
     ('query,chunk_id,grade\n"Two\nlines",a,1\n\nWhy?,b,high\n', 5, 'The grade is "high"'),
@@ -67,7 +67,7 @@ REFUSED = [
     ("Why is it so?\tq1\nAnd how?\tq2\n", 1, "an id, a tab and a text"),
     ("q1\tdoc7\nq2\tdoc9\n", 1, "ids or numbers"),
     ("1\tWhy so?\n2\tCafé\n".encode("cp1252"), 2, "not UTF-8"),
-    (gzip.compress(GOOD.encode(), mtime=0), 1, "compressed"),
+    (bz2.compress(GOOD.encode()), 1, "compressed"),
 ]
 
 
@@ -83,7 +83,7 @@ def test_an_empty_file(content):
     assert refusal(content).startswith("file.txt: The file holds no queries")
 
 
-@pytest.mark.parametrize("spelled", ["3", "3=3", "a=1", "1=0,1=2"])
+@pytest.mark.parametrize("spelled", ["3", "3=3", "=1", "1=0,1=2"])
 def test_a_bad_grade_map(spelled):
     with pytest.raises(RegradeError, match="grade map cannot use"):
         parse_grade_map(spelled)

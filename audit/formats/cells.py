@@ -1,0 +1,92 @@
+"""Lists and objects inside a table's cell, written as JSON or as Python and NumPy print them."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from audit import limits
+from audit.errors import RegradeError, quoted
+from audit.formats.json_records import DECODER
+
+_TOKEN = re.compile(
+    r"""(?P<text>[uUrR]?(?:'''.*?'''|\"\"\".*?\"\"\"|'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+"))"""
+    r"|(?P<type>,\s*+dtype=(?:\w+|'[^']{1,9}'))"
+    r"|(?P<open>(?:array|(?:np|numpy)\.\w{1,12})?\(|[\[{])|(?P<close>[])}])|(?P<mark>[,:])"
+    r"""|(?P<word>[^][(){},:'"\s]++)|(?P<stray>\S)""",
+    re.DOTALL,
+)
+_LIKE_A_LIST = re.compile(r"""\[\s*(?:['"{\]]|array\(|np\.|\[\s*['"]|None\b|null\b|Document\()""")
+
+
+@dataclass
+class _Bracket:
+    is_list: bool
+    has_commas: bool = False
+    has_gaps: bool = False
+
+
+def parsed(cell: Any, name: str) -> Any:
+    """The list or object that a cell begins. Anything else is returned as it is."""
+    if not (isinstance(cell, str) and (bare := cell.strip()).startswith(("[", "{"))):
+        return cell
+    try:
+        try:
+            return DECODER.decode(bare)
+        except json.JSONDecodeError:
+            return DECODER.decode(json.dumps(ast.literal_eval("".join(_literal(bare)))))
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        raise RegradeError(f"{name} is {quoted(bare)}.", 'Write it as JSON, such as ["a", "b"].') from None
+
+
+def parsed_or_text(cell: Any) -> Any:
+    """For a cell that may also be a text which begins with a bracket."""
+    try:
+        return parsed(cell, "")
+    except RegradeError:
+        return cell
+
+
+def texts(cell: Any, name: str, separator: str | None = None) -> list[Any] | None:
+    """A list of texts, or one text alone, such as `[1] The first source`."""
+    if isinstance(cell, str):
+        if _LIKE_A_LIST.match(cell.lstrip()):
+            cell = parsed(cell, name)
+        elif not cell.strip():
+            return None
+        elif separator:
+            return [*cell.split(separator)]
+    return cell if cell is None or isinstance(cell, list) else [cell]
+
+
+def ids(cell: Any, name: str) -> list[Any] | None:
+    """A list of ids, or ids with commas, semicolons, bars or line breaks between them."""
+    cell = parsed(cell, name)
+    if type(cell) is str:
+        separator = next((mark for mark in "\n|;," if mark in cell.strip()), "\n")
+        return [each.strip() for each in cell.split(separator) if each.strip()] or None
+    return cell if cell is None or isinstance(cell, list) else [cell]
+
+
+def _literal(cell: str) -> Iterator[str]:
+    """The cell without NumPy's wrappers and with the commas that it leaves out: Python would join ['a' 'b']."""
+    brackets = [_Bracket(is_list=False)]
+    after_value = False
+    for token in _TOKEN.finditer(cell):
+        kind, spelled, inner = token.lastgroup, token[0], brackets[-1]
+        if after_value and kind in ("text", "word", "open"):
+            inner.has_gaps = True
+            yield ","
+        inner.has_commas |= spelled == ","
+        is_ambiguous = inner.has_gaps and (inner.has_commas or not inner.is_list)
+        if is_ambiguous or kind == "stray" or len(brackets) > 2 * limits.NESTING:
+            raise ValueError(spelled)
+        if kind == "open":
+            brackets.append(_Bracket(is_list=spelled == "["))
+            spelled = spelled[-1]
+        elif kind == "close" and len(brackets) > 1:
+            brackets.pop()
+        after_value = kind in ("text", "word", "close") and spelled not in "+-"
+        yield "" if kind == "type" else "None" if spelled == "nan" else spelled

@@ -1,0 +1,92 @@
+"""Quepid's books, with a column for each rater, and its snapshots. One `rating` column is an ordinary table."""
+
+import re
+from statistics import median_low
+from typing import Any
+
+from audit.errors import Place, quoted
+from audit.formats import table_records, values
+from audit.formats.names import Fields, field_name
+from audit.formats.peers.dialect import Dialect, Given, Note, at
+from audit.formats.refusals import LayoutError
+from audit.formats.rows import Items, Rows
+from audit.formats.values import GradeMap
+from audit.records import UNJUDGED
+
+_QUERIES, _DOCUMENTS, _POSITIONS = ("query", "query_text"), ("docid", "doc_id"), ("doc_position", "position")
+_RATER = re.compile("rating|rater|judge|grade|annotator")
+_NO_RATER = re.compile(r"(.*_)?(id|position|rank|score|count|page|price|text|notes?|title|name|information_need)")
+_SETTLED = "final_rating"
+_TOP_RATING = 10
+_OWN = ("rating", "grade", "relevance", "label", "rank", "score", "relevant_chunk_ids", "judgments", "retrieved")
+
+
+def _has_pairs(keys: set[str]) -> bool:
+    return not (keys.isdisjoint(_QUERIES) or keys.isdisjoint(_DOCUMENTS))
+
+
+def _is_snapshot(keys: set[str]) -> bool:
+    return _has_pairs(keys) and not keys.isdisjoint(_POSITIONS) and not any(map(_RATER.search, keys))
+
+
+def _snapshot(rows: Rows, _grade_map: GradeMap, _note: Note) -> Items:
+    def ranks() -> Items:
+        for place, item in rows.items:
+            with at(place):
+                given = Given(item)
+            row = {"query": given.take(*_QUERIES), "chunk_id": given.take(*_DOCUMENTS), "text": given.take("text")}
+            row["rank"] = given.take(*_POSITIONS)
+            given.drop("snapshot_name", "snapshot_time", "case_id")
+            fields[str(row["chunk_id"])] = given.rest()
+            yield place, row
+
+    fields: dict[str, Fields] = {}
+    for place, record in table_records.ranked(ranks()):
+        listed = [chunk | {"metadata": fields[str(chunk["chunk_id"])]} for chunk in record["retrieved"]]
+        yield place, record | {"retrieved": listed}
+
+
+def _rated(rows: Rows, grade_map: GradeMap, note: Note) -> Items:
+    keys = rows.field_names()
+    items = list(rows.items)
+    raters = _raters(keys, items)
+    if not raters:
+        raise LayoutError(
+            f"A chunk is named, but none of {quoted(', '.join(keys))} is a grade or a rater's column.",
+            "Export the ratings once there are some, or name the grades `grade` and the ranks of a run `rank`.",
+            rows.header or rows.name,
+        )
+    settled = next((key for key in raters if field_name(key) == _SETTLED), None)
+    rule = f"its {quoted(settled)}, else the lower median" if settled else "the lower median"
+    note(f"A label is {rule} of {', '.join(quoted(key) for key in raters if key != settled) or 'no others'}.")
+    for place, item in items:
+        with at(place):
+            given = Given({key: value for key, value in item.items() if key not in raters})
+            ratings = {key: found for key in raters if (found := values.grade_as_given(item.get(key))) is not None}
+            grades = {key: values.grade(rating, grade_map) for key, rating in ratings.items()}
+        counted = {key: grade for key, grade in grades.items() if grade is not None and grade != UNJUDGED}
+        grade = counted.get(settled or "", median_low(counted.values()) if counted else None)
+        record = {"query": given.take(*_QUERIES), "query_id": given.take("query_id")}
+        label = {"chunk_id": given.take(*_DOCUMENTS), "text": given.take("text"), "grade": grade, "ratings": ratings}
+        if grade is None:
+            rows.skipped["blank grades"] += 1
+        yield place, record if grade is None else record | {"judgments": [given.rest() | label]}
+
+
+def _raters(keys: list[str], items: list[tuple[Place, Any]]) -> list[str]:
+    """Columns named as ratings, else those that hold only small numbers: Quepid names them after people."""
+    others = [key for key in keys if field_name(key) not in (*_QUERIES, *_DOCUMENTS)]
+    others = [key for key in others if not _NO_RATER.fullmatch(field_name(key))]
+    if named := [key for key in others if _RATER.search(field_name(key))]:
+        return named
+    given = {key: {str(item.get(key) or "") for _, item in items if isinstance(item, dict)} for key in others}
+    return [key for key in others if all(map(_is_rating, given[key]))]
+
+
+def _is_rating(cell: str) -> bool:
+    found = values.grade_as_given(cell)
+    return found is None or (isinstance(found, float) and found.is_integer() and -1 <= found <= _TOP_RATING)
+
+
+SNAPSHOT = Dialect("quepid", _is_snapshot, _snapshot)
+RATERS = Dialect("quepid", lambda keys: _has_pairs(keys) and keys.isdisjoint(_OWN), _rated, maps_grades=True)

@@ -1,0 +1,103 @@
+"""Ragas test sets and results, in the names of 0.2 and later, and of earlier releases."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+from audit.errors import RegradeError
+from audit.formats import cells, values
+from audit.formats.names import Fields, field_name
+from audit.formats.peers import dialect
+from audit.formats.peers.dialect import Dialect, Given, Note
+from audit.formats.rows import Items, Rows
+from audit.formats.values import GradeMap
+
+_HOP = re.compile(r"\s*<(\d{1,3})-hop>\s*")
+_GOLD = ("reference_contexts", "ground_truth_context", "ground_truth_contexts")
+_CONTEXTS = {"contexts", "retrieved_contexts", "retrieved_context_ids", "reference_context_ids", *_GOLD}
+_ANSWERS = ("response", "answer", "generated_answer")
+_METRIC = re.compile(
+    "faithful|relevanc|precision|recall|correctness|similarity|utili[sz]ation|sensitivity|groundedness|accuracy"
+    "|score|harmfulness|maliciousness|coherence|conciseness|exact_match|string_present|rubrics$"
+)
+
+
+def fits(keys: set[str]) -> bool:
+    return "user_input" in keys or bool(keys & {"question", "query", "query_id"} and keys & _CONTEXTS)
+
+
+def translate(rows: Rows, _grade_map: GradeMap, note: Note) -> Items:
+    keys = [field_name(key) for key in rows.field_names()]
+    metrics = [key for key in keys if _METRIC.search(key) and key != "scores"]
+    # Before 0.2, a test set's gold and a run's chunks had the same name.
+    is_gold = "contexts" in keys and not (metrics or {*_ANSWERS, *_GOLD} & {*keys})
+    is_gold = is_gold or {"contexts", "retrieved_contexts"} <= {*keys}
+    if is_gold:
+        note('"contexts" is read as gold. If it is what was retrieved, say so with --map retrieved.text=contexts.')
+    gold, retrieved = ((*_GOLD, "contexts"), ()) if is_gold else (_GOLD, ("contexts",))
+
+    def record(given: Given) -> Fields:
+        if isinstance(query := given.take("user_input", "question", "query"), list):
+            raise RegradeError("The sample is a conversation.", "Import single-turn samples only.")
+        found = _chunks(given.take("retrieved_contexts", *retrieved), given.take("retrieved_context_ids"), rows.skipped)
+        labels = _chunks(given.take(*gold), given.take("reference_context_ids"), rows.skipped)
+        return given.record(
+            query=query,
+            answer=given.take(*_ANSWERS),
+            reference_answer=_reference(given.take("reference", "ground_truth", "ground_truths", "expected_answer")),
+            retrieved=None if found is None else [chunk for _, chunk in found],
+            scores=_scores(given, metrics),
+            **_gold(labels or []),
+        )
+
+    return dialect.first_reference(dialect.each(rows, record), rows)
+
+
+def _chunks(texts: Any, ids: Any, skipped: Counter[str]) -> list[tuple[int | None, Fields]] | None:
+    """Each with the hop that its text is marked with."""
+    texts, ids = cells.texts(texts, "The list of contexts"), cells.ids(ids, "The list of context ids")
+    if texts is None and ids is None:
+        return None
+    found = [_unmarked(dialect.chunk(text)) for text in texts or ()]
+    if not ids:
+        return found
+    if len(found) != len(ids):
+        skipped["texts that do not pair up with their ids"] += len(found)
+        found = [(None, {})] * len(ids)
+    return [(hop, chunk | {"chunk_id": key}) for (hop, chunk), key in zip(found, ids, strict=True)]
+
+
+def _unmarked(chunk: Fields) -> tuple[int | None, Fields]:
+    if isinstance(text := chunk.get("text"), str) and (marker := _HOP.match(text)):
+        return int(marker[1]), chunk | {"text": text[marker.end() :]}
+    return None, chunk
+
+
+def _gold(chunks: list[tuple[int | None, Fields]]) -> Fields:
+    hops = sorted({hop for hop, _ in chunks if hop is not None})
+    if len(hops) < 2:
+        return {"relevant_chunk_ids": [chunk for _, chunk in chunks] or None}
+    return {
+        "evidence_groups": [[chunk for hop, chunk in chunks if hop == each] for each in hops],
+        "relevant_chunk_ids": [chunk for hop, chunk in chunks if hop is None],
+    }
+
+
+def _reference(given: Any) -> str | None:
+    """`ground_truths` was a list."""
+    with suppress(RegradeError):
+        given = cells.texts(given, "The reference")
+    return "\n".join(values.texts(given, "The reference") or ()) or None
+
+
+def _scores(given: Given, metrics: list[str]) -> Fields | None:
+    found = {}
+    for name in metrics:
+        with suppress(RegradeError):  # such as faithfulness_reason, which stays as metadata
+            found[name] = values.number(given.peek(name), name)
+            given.drop(name)
+    return found if any(score is not None for score in found.values()) else None
+
+
+DIALECT = Dialect("ragas", fits, translate)
