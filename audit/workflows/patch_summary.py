@@ -47,7 +47,7 @@ def basis(effect: Effect) -> str:
 def score_rows(effect: Effect) -> list[tuple[str, str, str, str]]:
     pairs = ((name, old, effect.after[name]) for name, old in effect.before.items())
     return [
-        (name, f"{old:.3f}", f"{new:.3f}", f"{round(new - old, 3) + 0:+.3f}")
+        (name, f"{old:.3f}", f"{new:.3f}", f"{round(new, 3) - round(old, 3):+.3f}")
         for name, old, new in pairs
         if old is not None and new is not None
     ]

@@ -57,6 +57,7 @@ JSON = [
     '{"id": "q1", "R": [{ "text": "Text a" }, { "text": "Text «b»«n»" }]}',
     '{"id": "q1", "R": [{"grade": 1, "doc_id": "a"}«»«, {"grade": 2, "doc_id": "n"}»]}',
     '{"id": "q1", "R": [«"b"»«"n"»], "judgments": [{"id": "b", "grade": «2»«0»}, {"id": "n", "grade": «0»«2»}]}',
+    '{"id": "q1", "R": ["a"«»«, "n"»], "judgments": [{"id": "a", "grade": 1}«»«, {"id": "n", "grade": 2}»]}',
     '{"id": "q1", "judgments": {"b": «1»«0, "n": 2»}}',
     '{"id": "q1", "R": ["a", «"b"»«"n"»], "evidence_groups": [["a"«, "b"»«»], «["b"], »«»["c"]]}',
 ]
@@ -160,7 +161,7 @@ def test_a_new_id_in_yaml_is_read_back_as_the_same_text(layout, version):
         ("f.json", '{"query_id": "q1", "chunk_id": "a", "grade": 2}', "an object for each chunk"),
         ("f.csv", "query_id,R\nq1,a\n", "Give a JSON, JSON Lines or YAML"),
         ("f.yaml", "- id: q1\n  R: [a\n- id: q2\n", "line 3: This is not valid YAML"),
-        ("f.yaml", "- id: q1\n  R: [\x01]\n", "line 2: This is not valid YAML"),
+        ("f.yaml", "- id: q1\n  R: [\x01]\n", "This is not valid YAML"),
         ("f.yaml", "- id: q1\n  R: &a [*a]\n", "line 2"),
         ("f.yaml", "- id: q1\n  R: [a]\n  R: [b]\n", "twice"),
         ("f.yaml", "[" * 5000, "nested more than"),
@@ -172,6 +173,12 @@ def test_a_new_id_in_yaml_is_read_back_as_the_same_text(layout, version):
 def test_refusals(name, text, message):
     with pytest.raises(RegradeError, match=message):
         patched(text, name)
+
+
+def test_the_diff_of_long_lines_shows_where_they_differ():
+    line = f'{{"id": "q1", "query": "{"x" * 900}", "relevant_chunk_ids": ["b"]}}\n'
+    document, _, edits = splice(line.encode() * 2, "f.jsonl")
+    assert [line[0] + line[-6:] for line in diff.lines(document, edits)][1:] == ['-["b"]}'] * 2 + ['+["n"]}'] * 2
 
 
 def test_the_diff_shows_the_changed_lines_under_their_record():

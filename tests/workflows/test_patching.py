@@ -4,10 +4,11 @@ import re
 from pathlib import Path
 
 import pytest
-from ruamel.yaml import YAML
 
+from audit.errors import RegradeError
+from audit.formats.patching.fixture import Naming
 from audit.formats.source import Source
-from audit.workflows import patch_summary, patching
+from audit.workflows import patch_summary, patching, versions
 from audit.workflows.database import Database, Dataset
 from audit.workflows.patch_plan import Extras
 from tests.support import as_text, grades, judge, label, load, mark, report, with_text, write
@@ -71,6 +72,20 @@ def test_corrections_go_in_once_and_the_rest_is_listed(audited):
     again = patch(audited, result.data.decode())
     assert (again.data, again.report.changes) == (result.data, [])
     assert lists(patch(audited, GOLD, labels="original")) == [["a", "b"], ["c"], ["d"]]
+
+
+def test_a_version_gives_its_own_corrections(audited):
+    versions.freeze(audited, "v1")
+    label(audited, "Bo", "q3 0 d 0\n")
+    assert lists(patch(audited, GOLD, labels="v1")) == [["a"], ["c", "m", "n"], ["d"]]
+    assert lists(patch(audited, GOLD))[2] == []
+
+
+def test_ids_that_pair_up_with_texts_are_refused(audited):
+    sample, naming = {"user_input": "Who?", "reference_context_ids": ["a", "b"]}, Naming("reference_context_ids")
+    assert b'["a"]' in patch(audited, [sample], naming=naming).data
+    with pytest.raises(RegradeError, match="pair up"):
+        patch(audited, [sample | {"reference_contexts": ["A", "B"]}], naming=naming)
 
 
 def test_min_grade_decides_what_is_listed(audited):
@@ -155,7 +170,7 @@ def test_users_text_stays_text_in_the_summary(audited):
     judge(audited, "@bo", "q1", "n", "note", "`` @team ![x](http://e.test)\n\n<img> | #12 `")
     text = patch_summary.markdown(patch(audited, GOLD).report)
     assert "- Added `n`, grade 2, by `@bo`\n  - ``` @bo: `` @team ![x](http://e.test) <img> | #12 ` ```\n" in text
-    assert "| hit_rate@5 | 0.333 | 0.667 | +0.333 |" in text
+    assert "| hit_rate@5 | 0.333 | 0.667 | +0.334 |" in text
     assert not re.search(r"@[a-z]|http|<|!\[", re.sub(r"(`+).*?(?<!`)\1(?!`)", "", text))
 
 
@@ -211,8 +226,6 @@ def test_importing_a_patched_file_gives_the_corrected_labels(local, seed):
     assert all(part.replace("\n", newline) in after for n, part in enumerate(parts) if n not in touched)
     assert patch(local, after, name).data.decode() == after
 
-    if is_yaml:
-        after = YAML(typ="safe", pure=True).load(after)
     again = Dataset(local.database, "again")
     load(again, gold=after)
     relevant = [{pair for pair, grade in grades(each).items() if grade} for each in (local, again)]

@@ -1,14 +1,14 @@
 """The changed lines, as a unified diff. Made from the edits, since comparing two large files can take minutes."""
 
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from audit.formats.patching.document import Document
 from audit.formats.patching.nodes import Edit
 from audit.formats.patching.splicing import edited
 
 _CONTEXT = 3
-_WIDTH, _LEAD = 400, 120
+_WIDTH = 400
+_SEEN, _LEAD = 110, 50  # a line that first differs beyond _SEEN is shown from _LEAD characters before
 
 
 def lines(document: Document, edits: list[Edit]) -> Iterator[str]:
@@ -18,14 +18,14 @@ def lines(document: Document, edits: list[Edit]) -> Iterator[str]:
         above = start
         for _ in range(_CONTEXT):
             above = max(document.line_start(max(above - 1, 0)), shown)
-        context = [line for line in document.text[above:start].splitlines() if len(line) < _LEAD]
-        old, new = document.text[start:end], edited(document.text, group, start, end)
-        same = len(commonprefix([old, new]))  # noqa: RUF071
-        skip = max(same - _LEAD, 0) if len(old.splitlines()) == 1 and len(old) > _WIDTH else 0
+        context = [line for line in document.text[above:start].splitlines() if len(line) < _SEEN]
+        old, new = document.text[start:end].splitlines(), edited(document.text, group, start, end).splitlines()
+        skips = [_skip(*pair) for pair in zip(old, new, strict=True)] if len(old) == len(new) else []
         if above > shown or not shown:
             yield f"@@ line {document.place(start).line:,} @@"
-        for sign, part in ((" ", context), ("-", old.splitlines()), ("+", new.splitlines())):
-            yield from (sign + _cut(line, skip if sign != " " else 0) for line in part)
+        yield from (f" {line}" for line in context)
+        for sign, part in (("-", old), ("+", new)):
+            yield from (sign + _cut(line, skips[place] if skips else 0) for place, line in enumerate(part))
         shown = end
 
 
@@ -45,3 +45,8 @@ def _hunks(document: Document, edits: list[Edit]) -> list[tuple[int, int, list[E
 
 def _cut(line: str, skip: int) -> str:
     return "…" * bool(skip) + line[skip : skip + _WIDTH] + "…" * (len(line) > skip + _WIDTH)
+
+
+def _skip(old: str, new: str) -> int:
+    same = next((place for place, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), 0)
+    return same - _LEAD if same > _SEEN else 0

@@ -120,6 +120,11 @@ class Fixture:
                 yield Case(path, node, self.document.place(start), query_id, None, {RELEVANT: str(key)}, is_bare=True)
 
     def _check_fields(self, value: dict[str, Any], keys: dict[str, str]) -> None:
+        if keys.get(RELEVANT) == "reference_context_ids" and value.get("reference_contexts"):
+            raise RegradeError(
+                "The ids pair up with reference_contexts, and would no longer do so.",
+                "Export the corrected golden set for Ragas instead.",
+            )
         if keys.keys() & LABEL_FIELDS:
             return
         if not self._naming.relevant and (key := _suspects(tuple(value)).get(RELEVANT)) and value[key]:
@@ -149,7 +154,9 @@ class Fixture:
 
 @lru_cache(maxsize=256)
 def _keys(keys: tuple[str, ...], naming: Naming) -> dict[str, str]:
-    found = names.find(keys, {"query_id": ("id", "_id"), "query": ("text",)}) | names.find(keys, _NAMES)
+    found = names.find(keys, {"query_id": ("id", "_id"), "query": ("text", "user_input", "input")}) | names.find(
+        keys, _NAMES
+    )
     for name, key in zip((RELEVANT, "query_id"), naming, strict=True):
         if key:
             found = {field: own for field, own in found.items() if field != name and own != key}

@@ -65,6 +65,9 @@ def correction(
     present = {item.chunk_id for item in mentions if item.field == home or RELEVANT not in case.keys}
     if new := [label for label in wanted if label.grade >= min_grade and label.chunk.chunk_id not in present]:
         _add(change, fixture, case, home, new)
+    repeats_list = home == RELEVANT and graded and graded >= listed(mentions)
+    if repeats_list and (ungraded := [label for label in new if label.chunk.chunk_id not in graded]):
+        _add(change, fixture, case, JUDGMENTS, ungraded)
     return change
 
 

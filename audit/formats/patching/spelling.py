@@ -59,7 +59,7 @@ class Speller:
         return "," + head if head.isspace() and head.strip(" ") else self._comma
 
     def _collection(self, value: list[Any] | dict[str, Any], like: Node | None) -> str:
-        is_alike = like is not None and type(like.value) is type(value)
+        is_alike = like is not None and isinstance(like.value, list if isinstance(value, list) else dict)
         members = self._document.members(like) if like and is_alike else []
         if isinstance(value, dict):
             brackets, parts = "{}", [self.field(*field, like, None, in_flow=True) for field in value.items()]

@@ -7,7 +7,7 @@ from audit.errors import RegradeError
 from audit.formats.patching import layouts
 from audit.formats.patching.changes import Change
 from audit.formats.patching.document import Document
-from audit.formats.patching.nodes import ALIAS, BLOCK, FLOW, MERGE, Edit, Key, Member, Node
+from audit.formats.patching.nodes import BLOCK, FLOW, MERGE, Edit, Key, Member, Node
 from audit.formats.patching.spelling import Speller
 
 Models = Callable[[Key], Member | None]  # for a field's name, a place where the file has filled it in
@@ -116,8 +116,8 @@ class _Splicer:
 
     def _unshared(self) -> Iterator[Edit]:
         """An alias of something that changes is written out, so that it goes on meaning what it did."""
-        for key, _, node in self._document.aliases:
-            if node.style == ALIAS and node.target in self._touched and node not in self._touched and key != MERGE:
+        for _, _, node in self._document.aliases:
+            if node.target in self._touched and node not in self._touched and node.value is not None:
                 yield Edit(node.start, node.end, self._speller.value(node.value, node, in_flow=True))
 
 
@@ -140,7 +140,7 @@ def _verify(document: Document, change: Change, data: bytes, edits: list[Edit]) 
 
 def _first_difference(document: Document, members: list[Member], change: Change, wanted: Any, found: Any) -> int:
     kept = [member for member in members if member.key not in change.drop]
-    if type(wanted) is type(found):
+    if isinstance(found, list if isinstance(wanted, list) else dict):
         for place, member in enumerate(kept):
             key = member.key if isinstance(wanted, dict) else place
             one, other = _part(wanted, key), _part(found, key)
