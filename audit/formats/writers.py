@@ -1,21 +1,44 @@
-"""Writing a golden set, or a run, as text. Order is stable, so that exports compare well in version control."""
+"""Writing a golden set, a run or a table as text. Order is stable, so that exports compare well in git."""
 
 import csv
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from audit.errors import RegradeError, quoted
 from audit.formats import table
 from audit.records import GoldenQuery, Record, Status
+
+_OF_LABEL = {"chunk_id": str, "grade": int} | dict(zip(table.COMMENTARY, (int, str, bool, str), strict=True))
+_OF_CHUNK = {"text": str, "parent_id": str}
+_OF_QUERY = {
+    **dict.fromkeys(("query_type", "reference_answer", "required_facts", "expected_elements"), str),
+    **dict.fromkeys(("unanswerable", "bad_question"), bool),
+    **dict.fromkeys(("metadata", "evidence_groups"), str),
+}
+
+
+class Table(NamedTuple):
+    columns: Mapping[str, type]  # a list or an object goes in a column of text, as JSON
+    rows: Iterable[Sequence[Any]]
+
+
+def encoded(lines: Iterable[str]) -> bytes:
+    buffer = io.BytesIO()
+    buffer.writelines(line.encode() for line in lines)
+    return buffer.getvalue()
+
+
+def as_cell(value: Any) -> str:
+    return "" if value is None else value if isinstance(value, str) else _dump(value)
 
 
 def _dump(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _given(**fields: Any) -> dict[str, Any]:
+def given(**fields: Any) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
@@ -36,13 +59,13 @@ def _query_fields(record: Record) -> dict[str, Any]:
 def jsonl(queries: Iterable[GoldenQuery], min_grade: int) -> Iterator[str]:
     for query in queries:
         judgments = [
-            _given(chunk_id=chunk.chunk_id, grade=grade, text=chunk.text, parent_id=chunk.parent_id)
-            | _given(metadata=chunk.metadata)
+            given(chunk_id=chunk.chunk_id, grade=grade, text=chunk.text, parent_id=chunk.parent_id)
+            | given(metadata=chunk.metadata)
             | (extra or {})
             for chunk, grade, extra, *_ in query.labels
         ]
         relevant = [label.chunk.chunk_id for label in query.labels if label.grade >= min_grade]
-        known = _given(
+        known = given(
             **_query_fields(query.record),
             relevant_chunk_ids=relevant,
             evidence_groups=query.evidence_groups or None,
@@ -52,29 +75,39 @@ def jsonl(queries: Iterable[GoldenQuery], min_grade: int) -> Iterator[str]:
         yield _dump(known | extra) + "\n"
 
 
-def qrels(queries: Iterable[GoldenQuery], min_grade: int) -> Iterator[str]:
-    """Without the unanswerable and dropped queries, which would count in another tool's means."""
+def qrels(queries: Iterable[GoldenQuery]) -> Iterator[str]:
     for query in queries:
-        if query.record.status == Status.OK:
-            for label in query.labels:
-                yield f"{_token(query.record.query_id, first=True)} 0 {_token(label.chunk.chunk_id)} {label.grade}\n"
-
-
-def comma_separated(queries: Iterable[GoldenQuery], min_grade: int) -> Iterator[str]:
-    """A row for each label, and one with no chunk for a query that has none."""
-    of_query = ["query_type", "reference_answer", "required_facts", "expected_elements"]
-    of_query += ["unanswerable", "bad_question", "metadata"]
-    yield csv_row(["query_id", "query", "chunk_id", "grade", *table.COMMENTARY, "text", "parent_id", *of_query])
-    for query in queries:
-        own = _query_fields(query.record)
-        own["metadata"] = {**(query.record.extra or {}), **(query.record.meta or {})} or None
-        head, tail = [own["query_id"], own["query"]], [own[name] for name in of_query]
         for label in query.labels:
-            remarks = label.original_grade, "; ".join(label.graded_by), label.disputed or None, "; ".join(label.notes)
-            chunk = label.chunk
-            yield csv_row([*head, chunk.chunk_id, label.grade, *remarks, chunk.text, chunk.parent_id, *tail])
-        if not query.labels:
-            yield csv_row([*head, *[None] * (4 + len(table.COMMENTARY)), *tail])
+            yield f"{_token(query.record.query_id, first=True)} 0 {_token(label.chunk.chunk_id)} {label.grade}\n"
+
+
+def label_table(queries: Iterable[GoldenQuery]) -> Table:
+    """A row for each label, and one with no chunk for a query that has none."""
+    columns = {"query_id": str, "query": str, **_OF_LABEL, **_OF_CHUNK, **_OF_QUERY}
+    return Table(columns, (row for query in queries for row in _label_rows(query)))
+
+
+def _label_rows(query: GoldenQuery) -> Iterator[list[Any]]:
+    own = _query_fields(query.record)
+    own["metadata"] = {**(query.record.extra or {}), **(query.record.meta or {})} or None
+    own["evidence_groups"] = query.evidence_groups or None
+    head = [own["query_id"], own["query"]]
+    tail = [_dump(own[name]) if isinstance(own[name], list | dict) else own[name] for name in _OF_QUERY]
+    for label in query.labels:
+        people, notes, chunk = "; ".join(label.graded_by), "; ".join(label.notes), label.chunk
+        remarks = label.original_grade, people or None, label.disputed or None, notes or None
+        yield [*head, chunk.chunk_id, label.grade, *remarks, chunk.text, chunk.parent_id, *tail]
+    if not query.labels:
+        yield [*head, *[None] * (len(_OF_LABEL) + len(_OF_CHUNK)), *tail]
+
+
+def csv_rows(rows: Table) -> Iterator[str]:
+    yield csv_row(list(rows.columns))
+    yield from map(csv_row, rows.rows)
+
+
+def json_rows(rows: Table) -> Iterator[str]:
+    return (_dump(dict(zip(rows.columns, row, strict=True))) + "\n" for row in rows.rows)
 
 
 def trec_run(name: str, rankings: Iterable[tuple[str, Sequence[str]]]) -> Iterator[str]:
@@ -87,8 +120,7 @@ def trec_run(name: str, rankings: Iterable[tuple[str, Sequence[str]]]) -> Iterat
 
 def csv_row(cells: Sequence[Any]) -> str:
     line = io.StringIO()
-    texts = ("" if cell is None else cell if isinstance(cell, str) else _dump(cell) for cell in cells)
-    csv.writer(line).writerow(map(table.guard, texts))
+    csv.writer(line).writerow(table.guard(cell) if isinstance(cell, str) else as_cell(cell) for cell in cells)
     return line.getvalue()
 
 
@@ -99,10 +131,3 @@ def _token(identifier: str | None, *, first: bool = False) -> str:
     if first and text.startswith(("#", "{", "[")):
         raise RegradeError(f"A line of a TREC file cannot begin with the id {quoted(text)}.", "Export as jsonl or csv.")
     return text
-
-
-GOLDEN_WRITERS: dict[str, Callable[[Iterable[GoldenQuery], int], Iterator[str]]] = {
-    "jsonl": jsonl,
-    "qrels": qrels,
-    "csv": comma_separated,
-}

@@ -1,69 +1,113 @@
-"""Taking the golden set, a run or the verdicts away."""
+"""Taking the golden set, a run, its metrics or the verdicts away.
 
-import io
+What only some formats need is imported where they need it: NumPy and the answer checks are slow to load.
+"""
+
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from audit.formats import verdict_files, writers
-from audit.metrics.arrays import unpack
-from audit.workflows import verdict_exchange
-from audit.workflows.database import Dataset
+from audit.errors import RegradeError
+from audit.formats import writers
+from audit.formats.source import Progress, silent
+from audit.formats.writing import beir, cases, deepeval, llamaindex, losses, quepid, ragas, tables
+from audit.formats.writing.catalog import BINARY, FOLDER, FORMATS
+from audit.formats.writing.losses import Golden, Tally
+from audit.workflows.database import Dataset, Transaction
+from audit.workflows.export_corpus import with_corpus
 from audit.workflows.golden import golden_set
-from audit.workflows.live import live
 from audit.workflows.states import Which, cut_of
-from db import chunks, runs
-from db.bulk import batches
-
-_VERDICT_WRITERS = {"verdicts": verdict_files.jsonl, "verdicts-csv": verdict_files.comma_separated}
-_NOTES = {
-    "set aside": "Unanswerable queries and bad questions, left out because qrels cannot mark them",
-    "older texts": "Grades for an earlier text of a chunk, left out in favour of the newest graded text",
-    "disputed": "Disputed pairs, exported with the lower median of their grades",
-    "unconfirmed": "Queries marked unanswerable or bad that still wait for confirmation, exported as they were",
-    "repeats": "Repeated chunks, written under made-up ids because trec_eval refuses repeats",
-}
+from db import versions
 
 
 class Export(NamedTuple):
     data: bytes
     notes: list[str]  # what the file could not carry
+    ending: str
+    folder: Mapping[str, bytes] | None = None  # in the place of `data`
 
 
-def export(dataset: Dataset, format_name: str, which: Which = "current", run: str | None = None) -> Export:
-    tally: Counter[str] = Counter()
-    if format_name in _VERDICT_WRITERS:
-        lines = _VERDICT_WRITERS[format_name](verdict_exchange.records(dataset, run))
+def export(
+    dataset: Dataset,
+    format_name: str,
+    which: Which = "current",
+    run: str | None = None,
+    ending: str | None = None,
+    progress: Progress = silent,
+) -> Export:
+    """`ending` chooses the kind of file, where a format comes in several."""
+    tally: Tally = Counter()
+    ending, folder = _ending(format_name, ending), None
+    if format_name == "metrics":
+        from audit.workflows import export_metrics
+
+        data = tables.written(export_metrics.table(dataset, run, which, progress), ending, "Metrics")
     elif format_name == "trec-run":
-        lines = _run(dataset, run, tally)
-    else:
-        lines = _golden_set(dataset, format_name, which, tally)
-    buffer = io.BytesIO()
-    buffer.writelines(line.encode() for line in lines)
-    if format_name != "qrels":
-        del tally["set aside"]
-    return Export(buffer.getvalue(), [f"{_NOTES[name]}: {count:,}." for name, count in tally.items() if count])
+        from audit.workflows import export_runs
 
-
-def _golden_set(dataset: Dataset, format_name: str, which: Which, tally: Counter[str]) -> Iterator[str]:
-    with dataset.read() as tx:
-        yield from writers.GOLDEN_WRITERS[format_name](golden_set(tx, cut_of(tx, which), tally), tx.settings.min_grade)
-
-
-def _run(dataset: Dataset, name: str | None, tally: Counter[str]) -> Iterator[str]:
-    with live(dataset) as now:
-        name = now.run_name(name)
-        results, query_ids = runs.results(now.tx.connection, now.runs[name], "ranking"), now.query_ids
-    for rows in batches(results):
-        rankings = {query_ids[row.query_no]: unpack(row.ranking) for row in rows}
+        data = writers.encoded(export_runs.trec_lines(dataset, run, tally))
+    elif format_name.startswith("verdicts"):
+        data = _verdicts(dataset, run, ending)
+    elif format_name == "beir":
         with dataset.read() as tx:
-            wanted = {number for ranking in rankings.values() for number in ranking}
-            ids = {row.chunk_no: row.chunk_id for row in chunks.ids(tx.connection, tx.id, wanted)}
-        named = ((key, _distinct([ids[number] for number in ranking], tally)) for key, ranking in rankings.items())
-        yield from writers.trec_run(name, named)
+            files = beir.files(*with_corpus(tx, which, _golden(tx, which, tally)))
+        data, folder = (b"", files) if ending == FOLDER else (beir.zipped(files), None)
+    else:
+        with dataset.read() as tx:
+            data = _golden_file(tx, format_name, which, run, tally)
+    return Export(data, losses.notes(tally, format_name), ending, folder)
 
 
-def _distinct(chunk_ids: list[str], tally: Counter[str]) -> list[str]:
-    first = {chunk_id: rank for rank, chunk_id in reversed(list(enumerate(chunk_ids, 1)))}
-    tally["repeats"] += len(chunk_ids) - len(first)
-    return [key if first[key] == rank else f"{key}~repeat-at-{rank}" for rank, key in enumerate(chunk_ids, 1)]
+def version_names(dataset: Dataset) -> list[str]:
+    """Newest first."""
+    with dataset.read() as tx:
+        return [row.name for row in reversed(versions.listed(tx.connection, tx.id))]
+
+
+def _ending(format_name: str, wanted: str | None) -> str:
+    endings = FORMATS[format_name].endings
+    if wanted in BINARY and wanted not in endings:
+        raise RegradeError(f"{format_name} is not written as .{wanted}.", f"End the file's name with .{endings[0]}.")
+    return wanted if wanted in endings else endings[0]
+
+
+def _golden(tx: Transaction, which: Which, tally: Tally) -> Golden:
+    return Golden(golden_set(tx, cut_of(tx, which), tally), tx.settings.min_grade, tally)
+
+
+def _golden_file(tx: Transaction, format_name: str, which: Which, run: str | None, tally: Tally) -> bytes:
+    golden = _golden(tx, which, tally)
+    match format_name:
+        case "jsonl":
+            lines = writers.jsonl(golden.queries, golden.min_grade)
+        case "qrels":
+            lines = writers.qrels(golden.unmarked().losing("groups"))
+        case "ragas":
+            lines = ragas.lines(golden, _cases(tx, golden, run, ragas.LOSES))
+        case "deepeval":
+            lines = deepeval.lines(golden, _cases(tx, golden, run, deepeval.LOSES))
+        case "llamaindex":
+            lines = llamaindex.retrieval(*with_corpus(tx, which, golden))
+        case "llamaindex-rag":
+            lines = llamaindex.rag(golden)
+        case "quepid":
+            lines = quepid.lines(golden)
+        case _:
+            return tables.written(writers.label_table(golden.losing("chunk metadata")), format_name, "Labels")
+    return writers.encoded(lines)
+
+
+def _cases(tx: Transaction, golden: Golden, run: str | None, loses: tuple[str, ...]) -> cases.Cases:
+    if run is None:
+        return cases.unanswered(golden.askable().losing(*loses))
+    from audit.workflows import export_runs
+
+    return export_runs.answered(tx, run, golden.askable(), loses)
+
+
+def _verdicts(dataset: Dataset, run: str | None, ending: str) -> bytes:
+    from audit.formats import verdict_files
+    from audit.workflows import verdict_exchange
+
+    write = verdict_files.comma_separated if ending == "csv" else verdict_files.jsonl
+    return writers.encoded(write(verdict_exchange.records(dataset, run)))

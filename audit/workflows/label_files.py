@@ -1,15 +1,22 @@
 """Recording a file of grades as one person's judgments."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from audit.errors import RegradeError, quoted
+from audit.formats import detect, values
+from audit.formats.source import Progress, Source, silent
+from audit.formats.values import GradeMap
+from audit.formats.writing import sheet_returns
+from audit.formats.writing.sheet_returns import Returned
 from audit.labels import BLIND, UNSURE, Entry, Kind
 from audit.records import UNJUDGED, Contents
 from audit.workflows import matching
 from audit.workflows.cards import own_grades
 from audit.workflows.database import Dataset
-from audit.workflows.log import writing
+from audit.workflows.export_returns import Tied, tie
+from audit.workflows.log import Pen, check_length, writing
 from audit.workflows.states import read_states
 
 
@@ -20,6 +27,26 @@ class LabelSummary:
     new_queries: int
     new_chunks: int
     skipped: dict[str, int]
+    notes: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+def read(source: Source, grade_map: GradeMap, progress: Progress = silent) -> Contents | list[Returned]:
+    """A sheet's rows, or any other file's contents."""
+    rows = sheet_returns.read(source)
+    if rows is None:
+        return detect.read(source, grade_map, progress)
+    graded = [_with_plain_grade(each, grade_map) for each in rows]
+    if not any(each.row.grade or each.row.note for each in graded):
+        raise RegradeError("The sheet holds no grades.", "Fill in its grade column, and save it.", source.name)
+    return graded
+
+
+def record(dataset: Dataset, person: str, file: Contents | list[Returned], *, blind: bool | None) -> LabelSummary:
+    """With `blind` None, a sheet of the blind sample counts as blind, and nothing else does."""
+    if isinstance(file, Contents):
+        return label_from_file(dataset, person, file, blind=bool(blind))
+    return _label_from_sheet(dataset, person, file, blind)
 
 
 def label_from_file(dataset: Dataset, person: str, file: Contents, *, blind: bool = False) -> LabelSummary:
@@ -63,3 +90,69 @@ def label_from_file(dataset: Dataset, person: str, file: Contents, *, blind: boo
                         note = (label.extra or {}).get("note")
                         pen.write(query_no, entry, note=str(note) if note else None)
     return LabelSummary(pen.person, len(pen.rows), len(batch.queries.added), len(batch.chunks.added), dict(skipped))
+
+
+def _with_plain_grade(returned: Returned, grade_map: GradeMap) -> Returned:
+    spelled = returned.row.grade.casefold()
+    try:
+        check_length(returned.row.note)
+        grade = UNSURE if spelled in (UNSURE, "?") else values.grade(spelled, grade_map)
+    except RegradeError as error:
+        cure = f"Put 0, 1, 2 or {UNSURE}, or leave it empty." if error.cause.startswith("The grade") else error.cure
+        raise RegradeError(error.cause, cure, returned.place) from None
+    return returned._replace(row=returned.row._replace(grade="" if grade in (None, UNJUDGED) else str(grade)))
+
+
+def _label_from_sheet(dataset: Dataset, person: str, rows: Sequence[Returned], blind: bool | None) -> LabelSummary:
+    skipped = Counter({"blank grades": sum(not each.row.grade for each in rows)})
+    with dataset.write() as tx:
+        tied = tie(tx, rows)
+        warnings = _sheet_warnings(tied, blind)
+        skipped["rows whose question has since been reworded"] = sum(each.reworded for each in tied)
+        by_pair: dict[tuple[int, int], list[Tied]] = {}
+        for each in tied:
+            if not each.reworded:
+                by_pair.setdefault((each.query.query_no, each.chunk.chunk_no), []).append(each)
+        with writing(tx, person, {query_no for query_no, _ in by_pair}) as pen:
+            for same in by_pair.values():
+                _write_pair(pen, same, any(map(_of_sample, same)) if blind is None else blind, skipped)
+    notes = sum(row["kind"] == Kind.NOTE for row in pen.rows)
+    return LabelSummary(pen.person, len(pen.rows) - notes, 0, 0, dict(+skipped), notes, warnings)
+
+
+def _of_sample(row: Tied) -> bool:
+    return row.key is not None and row.key.blind
+
+
+def _sheet_warnings(tied: Sequence[Tied], blind: bool | None) -> list[str]:
+    of_queue = next((each for each in tied if each.key and not each.key.blind), None)
+    if blind and of_queue:
+        cause = "The row is from the queue, which is no random sample."
+        raise RegradeError(cause, "Leave out --blind.", of_queue.returned.place)
+    warnings = []
+    if edited := sum(each.edited and not each.reworded for each in tied):
+        warnings.append(f"Rows whose question or text differs from the stored one, graded as the stored: {edited:,}.")
+    if blind is False and any(map(_of_sample, tied)):
+        warnings.append("This is the blind sample. To count it towards the estimate, record it again with --blind.")
+    return warnings
+
+
+def _write_pair(pen: Pen, rows: Sequence[Tied], blind: bool, skipped: Counter[str]) -> None:
+    """One pair's rows: more than one if somebody copied it."""
+    query_no, chunk_no = rows[0].query.query_no, rows[0].chunk.chunk_no
+    graded = [each.returned for each in rows if each.returned.row.grade]
+    for place, row in graded[1:]:
+        if row.grade != graded[0].row.grade:
+            cause = f"The pair has the grade {row.grade} here, and {graded[0].row.grade} in {graded[0].place}."
+            raise RegradeError(cause, "Keep one. Each person's grades need a file of their own.", place)
+        skipped["repeated rows"] += 1
+    if graded:
+        entry = Entry(0, chunk_no, Kind.GRADE, graded[0].row.grade, pen.person, source=BLIND if blind else "file")
+        if reason := pen.repeats(query_no, entry):
+            skipped[f"grades {reason}"] += 1
+        else:
+            pen.write(query_no, entry)
+    if note := "\n".join(dict.fromkeys(filter(None, (each.returned.row.note for each in rows)))):
+        entry = Entry(0, chunk_no, Kind.NOTE, note.replace("\r\n", "\n"), pen.person, source="file")
+        if not pen.repeats(query_no, entry):
+            pen.write(query_no, entry)

@@ -1,12 +1,11 @@
 """The blind sample: which pairs to grade, and the pass rate that their grades imply. Nothing of it is stored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from audit.formats.writers import csv_row
 from audit.metrics import retrieval
 from audit.metrics.arrays import CHUNK_BITS, SHIFT, Labels, Mask, Rankings, pack
 from audit.metrics.judging import IndexedRun, judge
@@ -142,25 +141,22 @@ def estimates(dataset: Dataset, run: str | None = None) -> list[Estimate]:
         return [estimate(now, name) for name in _named(now, run)]
 
 
+def pairs_left(now: Live, run: str | None) -> list[tuple[int, int]]:
+    """Query and chunk numbers, for one run or for all."""
+    return [(query, no) for query, numbers in left(now, _named(now, run)).items() for no in numbers]
+
+
 def left_to_grade(dataset: Dataset, run: str | None = None) -> list[dict[str, str | None]]:
     """The sample's pairs that have no blind grade, with nothing that tells of rank, run or label."""
     with live(dataset) as now:
         tx = now.tx
-        pairs = [(query, no) for query, numbers in left(now, _named(now, run)).items() for no in numbers]
+        pairs = pairs_left(now, run)
         asked = {row.query_no: row for row in queries.read(tx.connection, tx.id, {query for query, _ in pairs})}
         read = {row.chunk_no: row for row in chunks.read(tx.connection, tx.id, "chunk_no", {no for _, no in pairs})}
     return [
         {"query_id": asked[q].query_id, "query": asked[q].text, "chunk_id": read[no].chunk_id, "text": read[no].text}
         for q, no in pairs
     ]
-
-
-def sheet(pairs: Sequence[dict[str, str | None]]) -> Iterator[str]:
-    """Those pairs as a CSV file, with a column for the grades."""
-    columns = ["query_id", "query", "chunk_id", "text", "grade"]
-    yield csv_row(columns)
-    for pair in pairs:
-        yield csv_row([pair.get(column) for column in columns])
 
 
 def _why_not(among: Mask, found: Sequence[Finding], graded: int) -> str:

@@ -9,13 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from audit.errors import RegradeError
+from audit.formats import table
 from audit.workflows import exporting
 from audit.workflows.database import Database
 from tests.formats.helpers import rankings
 from tests.formats.test_reading import SAME_LABELS
-from tests.support import exported, grades, load, read
+from tests.support import exported, grades, load, read, with_text
 
-FORMATS = ("jsonl", "csv", "qrels")
+FORMATS = ("jsonl", "csv", "qrels", "xlsx", "parquet")
+RELEVANT_ONLY = ("ragas", "deepeval", "llamaindex")
 IDS = ["007", "7", "1e5", "NA", "null", "12345678901234567890", "a.b", "https://x.example/a?b=1,2#c", "é", "-1", "'=x"]
 
 
@@ -114,6 +116,77 @@ def test_an_export_gives_the_same_labels_in_an_empty_dataset(empty, queries):
     copies = {format_name: holding(empty(), export(first, format_name)) for format_name in FORMATS}
     assert {format_name: grades(copy) for format_name, copy in copies.items()} == dict.fromkeys(FORMATS, expected)
     assert export(copies["jsonl"], "jsonl") == export(first, "jsonl")
+
+
+TEXTS = [
+    *("=1+1", "'=x", "-x", "@a", "007", "1e5", "NA", "true", "[1] A source", '["a"]', "a|b", "# of staff", "_x0041_"),
+    *("<r>a</r>", "<script> ![x](http://x.example) 2*3*4", 'A "b", c;\td', "two\nlines", "é 中文 😀", "a\x0bb\u2028c"),
+]
+
+
+def held(dataset):
+    """Each query's text, with its chunks' grades and texts."""
+    return {
+        key: (record["query"], {each["chunk_id"]: (each["grade"], each["text"]) for each in record["judgments"]})
+        for key, record in exported(dataset).items()
+    }
+
+
+@st.composite
+def golden_sets(draw):
+    def named(most):
+        keys = draw(
+            st.lists(st.sampled_from([*IDS[:-1], "a b", "#1", '"q"', "=x"]), min_size=1, max_size=most, unique=True)
+        )
+        return dict(zip(keys, draw(st.permutations(TEXTS)), strict=False))
+
+    corpus = named(5)
+    graded = st.dictionaries(st.sampled_from(list(corpus)), st.integers(0, 2))
+    return {
+        key: (text, {c: (grade, corpus[c]) for c, grade in (draw(graded) | {next(iter(corpus)): 2}).items()})
+        for key, text in named(4).items()
+    }
+
+
+@pytest.mark.parametrize(
+    "format_name", [*sorted({*FORMATS} - {"qrels"}), *RELEVANT_ONLY, "beir", "llamaindex-rag", "quepid"]
+)
+@settings(max_examples=15)
+@given(golden_sets())
+def test_a_format_brings_back_all_that_it_can_hold(empty, format_name, golden):
+    records = [
+        {"query_id": k, "query": text, "judgments": [{"id": c, "grade": g, "text": t} for c, (g, t) in by.items()]}
+        for k, (text, by) in golden.items()
+    ]
+    copy = holding(empty(), export(holding(empty(), records), format_name))
+    relevant = {k: (text, {c: (2, t) for c, (g, t) in by.items() if g}) for k, (text, by) in golden.items()}
+    if format_name == "quepid":
+        found = {
+            r["query"].strip(): {j["chunk_id"]: j["grade"] for j in r["judgments"]} for r in exported(copy).values()
+        }
+        expected = {" ".join(text.splitlines()): {c: g for c, (g, _) in by.items()} for text, by in golden.values()}
+        assert found == {table.unguard(text): by for text, by in expected.items()}
+    elif format_name == "llamaindex-rag":
+        found, expected = ({text: sorted(by.values()) for text, by in each.values()} for each in (held(copy), relevant))
+        assert found == expected
+    else:
+        assert held(copy) == (relevant if format_name in RELEVANT_ONLY else golden)
+
+
+@pytest.mark.parametrize("format_name", ["jsonl", "csv", "xlsx", "parquet", "ragas"])
+def test_evidence_groups_come_back(empty, format_name):
+    groups = [["a", "b"], ["b", "c"]]
+    first = {"query_id": "q", "query": "Why?", "evidence_groups": groups, "relevant_chunk_ids": with_text(*"abcd")}
+    copy = holding(empty(), export(holding(empty(), [first, {"query_id": "r", "query": "How?"}]), format_name))
+    assert (exported(copy)["q"]["evidence_groups"], len(grades(copy)), len(exported(copy))) == (groups, 4, 2)
+
+
+@pytest.mark.parametrize("format_name", ["ragas", "deepeval"])
+def test_a_run_comes_back(empty, format_name):
+    result = {"retrieved": with_text("b", "a"), "answer": "So."}
+    dataset = holding(empty(), [{"query_id": "q", "query": "Why?", "relevant_chunk_ids": ["a"], **result}])
+    data = exporting.export(dataset, format_name, run="golden").data
+    assert rankings(export(holding(empty(), data), "trec-run")) == {"q": ["b", "a"]}
 
 
 SAMPLES = [
