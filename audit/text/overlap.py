@@ -13,10 +13,10 @@ from audit.text.terms import UNSPACED
 
 # In UTF-8 bytes, which weighs a Chinese character as three letters.
 SLIVER = 8
-_LONG_RUN = 40
+_PHRASE, _LONG_RUN = 16, 40
 _LEAST_OVERLAP = 0.2  # of the shorter text
-_LEAST_PIECE = 0.25  # of the old text, for a piece that is no long run
-_PROBES, _PROBE_BYTES = 12, 10
+_LEAST_PIECE = 0.25  # of the old text, for a piece that is shorter than a phrase
+_PROBES, _PROBE_BYTES, _LEAST_FOUND = 16, 10, 3
 
 _LOWER = bytes(range(256)).lower()
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(128) if not chr(byte).isalnum())
@@ -85,7 +85,7 @@ def exact(old: Passage, new: Passage) -> Match | None:
     if before in after:
         return Match(Relation.MERGED) if len(before) >= _LONG_RUN or _whole_words(old.text, new.text) else None
     if (start := before.find(after)) >= 0:
-        slight = len(after) < min(_LONG_RUN, _LEAST_PIECE * len(before))
+        slight = len(after) < min(_PHRASE, _LEAST_PIECE * len(before))
         return Match(Relation.SPLIT, start / len(before), (start + len(after)) / len(before), slight=slight)
     head, tail = _run_into(after, before), _run_into(before, after)
     if not (run := max(head, tail)):
@@ -96,7 +96,7 @@ def exact(old: Passage, new: Passage) -> Match | None:
 
 def similar(old: Passage, new: Passage) -> Match | None:
     shorter, longer = sorted((old.folded, new.folded), key=len)
-    if len(shorter) < SLIVER or sum(probe in longer for probe in _probes(shorter)) < _PROBES / 4:
+    if len(shorter) < SLIVER or sum(probe in longer for probe in _probes(shorter)) < _LEAST_FOUND:
         return None
     shared = overlap_words.shared_part(old.text, new.text)
     return Match(Relation.SIMILAR, *shared) if shared else None

@@ -58,10 +58,15 @@ def among(old: Passage, retrieved: Mapping[int, Passage]) -> Found:
     near = {no: new for no, new in retrieved.items() if None in (old.source, new.source) or old.source == new.source}
     found = {no: match for no, new in near.items() if (match := exact(old, new)) and not match.slight}
     if not any(match.whole for match in found.values()):
-        alike = {no: match for no, new in near.items() if no not in found and (match := similar(old, new))}
+        alike = {no: match for no, new in near.items() if no not in found and (match := _much_alike(old, new))}
         closest = max((match.closeness for match in alike.values()), default=0)
         found |= {no: m for no, m in alike.items() if m.closeness > closest - _NEWS and _adds([m], found.values())}
     return found or {no: match for no, new in retrieved.items() if (match := exact(old, new)) and match.whole}
+
+
+def _much_alike(old: Passage, new: Passage) -> Match | None:
+    match = similar(old, new)
+    return None if match is None or match.slight else match
 
 
 def _search(labelled: Sequence[Chunk], corpus: Sequence[Chunk], least: float) -> Iterator[Found]:

@@ -12,7 +12,7 @@ TAG = re.compile(r"</?[a-zA-Z][^<>]{0,80}>")
 _LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]"  # `\w` lacks accents and the vowel signs of Indic scripts
 _WORD = re.compile(rf"{TAG.pattern}|({UNSPACED.pattern}|(?:(?!{UNSPACED.pattern}){_LETTER})+)")
 _RUN = 3  # fewer words in a row are shared by chance
-_MOST = 0.6  # of the shorter text
+_SOME, _MOST = 0.15, 0.5  # of the shorter text
 _NAME_WORDS = 4
 _LONG_TEXT = 1000  # words; above it the commonest are not searched for, which would take quadratic time
 _MOST_OF_ANSWER = 0.75
@@ -46,13 +46,19 @@ def shared_spans(old: str, new: str) -> tuple[list[Span], list[Span]]:
     )
 
 
-def shared_part(old: str, new: str) -> tuple[float, float, float] | None:
-    """Its start and end as shares of the old text, and how much of it is shared. None for a mere look-alike."""
+def shared_part(old: str, new: str) -> tuple[float, float, float, bool] | None:
+    """Its start and end as shares of the old text, how much of it is shared, and whether that is slight.
+
+    None for a mere look-alike.
+    """
     one, other = ([word[0] for word in _words(text)] for text in (old, new))
     runs = _runs(one, other)
-    if not runs or sum(run.size for run in runs if run.size > 1) < _MOST * min(len(one), len(other)):
+    share = sum(run.size for run in runs if run.size > 1) / (min(len(one), len(other)) or 1)
+    if share < _SOME:
         return None
     first, last = runs[0], runs[-1]
+    if share < _MOST and first.a > 1 and last.a + last.size < len(one) - 1:  # no cut explains it
+        return None
     gaps = [(one[x.a + x.size : y.a], other[x.b + x.size : y.b]) for x, y in pairwise(runs)]
     # A long unshared start or end is where the texts were cut. A short one may be a name.
     if 0 < first.a <= _NAME_WORDS:
@@ -62,7 +68,7 @@ def shared_part(old: str, new: str) -> tuple[float, float, float] | None:
     if any(_swaps_a_fact(*gap) for gap in gaps):
         return None
     length = max(last.a - first.a, last.b - first.b) + last.size
-    return first.a / len(one), (last.a + last.size) / len(one), sum(run.size for run in runs) / length
+    return first.a / len(one), (last.a + last.size) / len(one), sum(run.size for run in runs) / length, share < _MOST
 
 
 def _swaps_a_fact(before: list[str], after: list[str]) -> bool:

@@ -29,7 +29,7 @@ def refresh(dataset: Dataset, progress: Progress = silent) -> None:
             found |= {(row["query_no"], row["chunk_no"]): row for row in rows}
         changes = any(_changes(tx, found))
     if changes:
-        with dataset.write() as tx:
+        with dataset.change() as tx:
             if tx.uid == uid:
                 new, outdated = _changes(tx, found)
                 # Added first, or SQLite would give them the ids of removed ones that somebody has on screen.

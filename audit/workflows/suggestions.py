@@ -158,7 +158,7 @@ def accept(dataset: Dataset, person: str, ids: Collection[int], grade: int | Non
     """Record those that are still open as the person's judgments, with `grade` if given. Returns how many."""
     if grade is not None and grade not in GRADES:
         raise RegradeError(f"{grade} is not a grade.", "Use 0, 1 or 2.")
-    with dataset.write() as tx:
+    with dataset.change() as tx:
         rows = [row for row in suggestions.outlines(tx.connection, tx.id, set(ids)) if row.kind != ORPHAN]
         with writing(tx, person, {row.query_no for row in rows}) as pen:
             accepted = suggestions.read(tx.connection, tx.id, [row.id for row in _open(rows, pen.states)])
@@ -184,7 +184,7 @@ def _note(kind: str, grade: int, found: Mapping[str, Any]) -> str:
 
 def dismiss(dataset: Dataset, ids: Collection[int]) -> int:
     """The pairs stay unjudged. Returns how many were open."""
-    with dataset.write() as tx:
+    with dataset.change() as tx:
         rows = suggestions.outlines(tx.connection, tx.id, set(ids))
         dismissed = [row.id for row in _open(rows, read_states(tx, {row.query_no for row in rows}))]
         suggestions.dismiss(tx.connection, tx.id, dismissed)
@@ -193,5 +193,5 @@ def dismiss(dataset: Dataset, ids: Collection[int]) -> int:
 
 def restore(dataset: Dataset) -> int:
     """Take back every dismissal. Returns how many there were."""
-    with dataset.write() as tx:
+    with dataset.change() as tx:
         return suggestions.restore(tx.connection, tx.id)
