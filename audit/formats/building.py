@@ -7,40 +7,47 @@ from audit.formats import grades, names, peers, table_records
 from audit.formats.choices import Choices
 from audit.formats.fields import Builder
 from audit.formats.peers.dialect import RUN, Dialect
-from audit.formats.rows import Items, Rows, part_name
+from audit.formats.rows import Rows, part_name
 from audit.records import Contents
 
-_LIKE_REFERENCES = {"ground_truth", "expected_answer", "expected_output", "reference", "gold_answer", "golden_answer"}
+# Names that may well mean one of Regrade's fields, but are not taken for it unasked.
+_LIKE = {
+    "query": ("user_input", "input", "prompt"),
+    "reference_answer": ("ground_truth", "expected_answer", "expected_output", "reference", "gold_answer"),
+    "answer": ("response", "actual_output", "generated_answer"),
+    "judgments": ("ratings", "relevant_documents"),
+}
 
 
-def build(rows: Rows, choices: Choices) -> list[Contents]:
+def build(rows: Rows, choices: Choices, *, mapped: bool = False) -> list[Contents]:
     """Several where the file holds several runs."""
-    if (dialect := peers.find(rows.field_names())) and not _reads_as_ours(rows):
-        return _translated(rows, dialect, choices)
     keys = rows.field_names()
-    builder = Builder(rows.name, choices.grade_map, choices.keep)
-    for place, item in _objects(rows):
-        builder.add(item, place)
-    contents = builder.finish("table" if rows.header else "records")
+    if dialect := peers.find(keys):
+        lacks_wording = mapped and "query" not in names.find(keys, names.QUERY)
+        if lacks_wording or not _reads_as_ours(rows):
+            return _translated(rows, dialect, choices)
+    contents = _own(rows, Builder(rows.name, choices.grade_map, choices.keep))
     contents.skipped = rows.skipped + contents.skipped
-    like = next((key for key in keys if names.field_name(key) in _LIKE_REFERENCES), None)
-    if like and contents.records and not any(record.reference_answer for record in contents.records):
-        cure = f"If it is the reference answer, say so with --map reference_answer={names.field_name(like)}."
-        choices.note(rows.name, f"{quoted(like)} is only kept as metadata. {cure}")
+    known = names.find(keys, names.QUERY)
+    for field, key in names.find(keys, _LIKE).items() if contents.records else ():
+        if field not in known:
+            cure = f"If it holds {field}, say so with --map {field}={names.field_name(key)}."
+            choices.note(rows.name, f"{quoted(key)} is only kept as metadata. {cure}")
     return [contents]
 
 
-def _objects(rows: Rows) -> Items:
-    return table_records.objects(rows) if rows.columns else rows.items
+def _own(rows: Rows, builder: Builder) -> Contents:
+    for place, item in table_records.objects(rows) if rows.columns else rows.items:
+        builder.add(item, place)
+    return builder.finish(rows.tool or ("table" if rows.header else "records"))
 
 
 def _reads_as_ours(rows: Rows) -> bool:
     """Regrade's own names come first: its records may carry another tool's fields as metadata."""
-    sample = rows.sample()
-    builder = Builder(rows.name, grades.Tally())
+    items = list(rows.items)
+    rows.items = iter(items)
     try:
-        for place, item in _objects(replace(rows, items=iter(sample))):
-            builder.add(item, place)
+        _own(replace(rows, items=iter(items)), Builder(rows.name, grades.Tally()))
     except RegradeError:
         return False
     return True

@@ -15,7 +15,7 @@ class Findings:
     notes: dict[str, None] = field(default_factory=dict)  # in order, each once
     parts: dict[str, None] = field(default_factory=dict)  # the sheets, splits and runs that can be chosen
     mapped: set[str] = field(default_factory=set)  # the files that a mapping fitted
-    misfits: list[str] = field(default_factory=list)  # why it did not fit the others
+    misfits: dict[str, str] = field(default_factory=dict)  # why it did not fit the others
 
 
 @dataclass(frozen=True)

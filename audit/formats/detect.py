@@ -62,7 +62,7 @@ def listing_grades(read_all: Callable[[Choices], Found], choices: Choices) -> Fo
 def read_parts(source: Source, choices: Choices, progress: Progress = silent) -> list[Contents]:
     """An unpacked file: one part for each of its sheets or runs."""
     try:
-        parts = [part for found in _mapped(source, choices, progress) for part in _built(found, choices)]
+        parts = list(_parts(source, choices, progress))
     except LayoutError as error:
         error.file = source.name
         raise
@@ -74,38 +74,34 @@ def read_parts(source: Source, choices: Choices, progress: Progress = silent) ->
     return filled
 
 
-def rows_of(source: Source, choices: Choices, records: str | None = None) -> Rows | None:
-    """An unpacked file's rows as they stand, to make a mapping from. None where it has no named fields."""
-    found = _open(source, choices, FieldMap({RECORDS: records} if records else {}), silent)
-    return next((each for each in found if isinstance(each, Rows)), None)
+def rows_of(source: Source, choices: Choices, mapping: FieldMap, progress: Progress = silent) -> list[Rows]:
+    """An unpacked file's tables or records as they stand, found with the help of a mapping."""
+    return [each for each in _open(source, choices, mapping, progress) if isinstance(each, Rows)]
 
 
-def _built(found: Rows | Contents, choices: Choices) -> list[Contents]:
-    return building.build(found, choices) if isinstance(found, Rows) else [found]
-
-
-def _mapped(source: Source, choices: Choices, progress: Progress) -> Iterator[Rows | Contents]:
+def _parts(source: Source, choices: Choices, progress: Progress) -> Iterator[Contents]:
     """A file that the mapping does not fit is read as usual, so that one command can take both."""
     if mapping := choices.mapping(source.name):
-        tried = [each for each in _open(source, choices, mapping, progress) if isinstance(each, Rows)]
-        fits = [bool(rows.sample()) and not mapping.missing(rows) for rows in tried]
-        if any(fits):
+        tables = [(rows, mapping.fits(rows)) for rows in rows_of(source, choices, mapping, progress)]
+        if any(fits for _, fits in tables):
             choices.findings.mapped.add(source.name)
-            for rows, fit in zip(tried, fits, strict=True):
-                if fit or _known_header(rows.columns):
-                    yield mapping.applied(rows) if fit else rows
+            for rows, fits in tables:
+                if fits or is_known_header(rows.columns):
+                    yield from building.build(mapping.applied(rows) if fits else rows, choices, mapped=fits)
                 else:
                     choices.note(rows.name, "This sheet is left out: the mapping does not fit it.")
             return
-        choices.findings.misfits += [_misfit(rows, mapping) for rows in tried]
-    yield from _open(source, choices, None, progress)
+        if tables:
+            choices.findings.misfits[source.name] = _misfit(tables[0][0], mapping)
+    for found in _open(source, choices, None, progress):
+        yield from building.build(found, choices) if isinstance(found, Rows) else [found]
 
 
 def _misfit(rows: Rows, mapping: FieldMap) -> str:
     if not rows.sample():
-        return f"{rows.name} has no records at {quoted(mapping.fields.get(RECORDS, documents.WHOLE))}."
+        return f"there are no records at {quoted(mapping.fields.get(RECORDS, '.'))}."
     lacking = " or ".join(map(quoted, mapping.missing(rows)))
-    return f"{rows.name} has nothing at {lacking}. It has {quoted(', '.join(rows.field_names()), 400)}."
+    return f"there is nothing at {lacking}. The file has {quoted(', '.join(rows.field_names()), 400)}."
 
 
 def _open(source: Source, choices: Choices, mapping: FieldMap | None, progress: Progress) -> Sequence[Rows | Contents]:
@@ -147,7 +143,7 @@ def _sheets(source: Source, choices: Choices, accepts: list[table.Accept], *, gu
     return [rows for rows in found.values() if rows]
 
 
-def _known_header(columns: list[str]) -> bool:
+def is_known_header(columns: list[str]) -> bool:
     return table.names_our_fields(columns, "\t") or _names_a_peer(columns, "\t")
 
 

@@ -1,6 +1,5 @@
 """Finding the records in JSON and YAML documents, which may wrap them or hold them as columns."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -10,8 +9,6 @@ from audit.formats.names import Fields
 from audit.formats.peers import llama_index, spans
 from audit.formats.rows import Items, Rows, Within
 
-WHOLE = "."  # the path of the document itself
-
 _WRAPPERS = ("queries", "records", "data", "tests", "chunks", "corpus")
 _NAMING = {name: ({**names.QUERY, **names.PAIR})[name] for name in ("query_id", "query", "chunk_id", "text")}
 _SEARCHED_DEPTH = 3
@@ -19,18 +16,12 @@ _SEARCHED_DEPTH = 3
 
 def rows(name: str, objects: Items, path: str | None = None) -> Rows:
     """`path` says where the records sit, where that cannot be found out."""
-    skipped: Counter[str] = Counter()
-    return Rows(name, _found(objects, skipped) if path is None else _at_path(objects, path), skipped=skipped)
+    found = Rows(name, iter(()))
+    found.items = _found(objects, found) if path is None else _at_path(objects, path)
+    return found
 
 
-def places_of_records(document: Any) -> list[str]:
-    """The paths that could hold a document's records, lists of objects first."""
-    found = {path: value for path, value in paths.examples([document]).items() if value}
-    lists = [path for path, value in found.items() if isinstance(value, list) and isinstance(value[0], dict)]
-    return [*lists, WHOLE, *(path for path, value in found.items() if isinstance(value, dict))]
-
-
-def _found(objects: Items, skipped: Counter[str]) -> Items:
+def _found(objects: Items, into: Rows) -> Items:
     is_record: dict[tuple[str, ...], bool] = {}
     for place, item in objects:
         if not isinstance(item, dict):
@@ -41,15 +32,16 @@ def _found(objects: Items, skipped: Counter[str]) -> Items:
             continue
         if (keys := tuple(item)) not in is_record:
             is_record = {keys: _names_something(keys)}
-        yield from [(place, item)] if is_record[keys] else _unwrapped(place, item, skipped)
+        yield from [(place, item)] if is_record[keys] else _unwrapped(place, item, into)
 
 
 def _names_something(keys: Iterable[str]) -> bool:
     return bool(names.find(keys, _NAMING) or peers.find(keys))
 
 
-def _unwrapped(place: Place, item: Fields, skipped: Counter[str]) -> Items:
+def _unwrapped(place: Place, item: Fields, into: Rows) -> Items:
     if llama_index.is_finetune_dataset(item):
+        into.tool = llama_index.DIALECT.name
         yield from _numbered(place, llama_index.finetune_queries(item), "queries")
         yield from _numbered(place, llama_index.finetune_corpus(item), "corpus")
     elif spans.is_otlp(item):
@@ -57,7 +49,7 @@ def _unwrapped(place: Place, item: Fields, skipped: Counter[str]) -> Items:
     elif split := _split_frame(item):
         yield from _numbered(place, split, "data")
     elif lists := [key for key in item if key in _WRAPPERS and isinstance(item[key], list)]:
-        skipped.update(f"fields named {quoted(key)} outside the records" for key in item if key not in lists)
+        into.skipped.update(f"fields named {quoted(key)} outside the records" for key in item if key not in lists)
         for key in lists:
             yield from _numbered(place, item[key], key)
     elif inner := list(_lists_of_queries(item, _SEARCHED_DEPTH)):

@@ -70,7 +70,6 @@ def explained(first: ScaleError, found: Counter[float | str], given: GradeMap) -
     else:
         ready = shlex.quote(",".join(f"{spelled(grade)}={meaning}" for grade, meaning in proposed.items()))
         cure = f"Say what each means (0, 1, 2, or -1 for unjudged) with a grade map, such as --grade-map {ready}."
-    where = str(first).removesuffix(f": {first.cause} {first.cure}")
-    error = ScaleError(f"{first.cause} The grades found are {listed}.", cure, where)
+    error = ScaleError(f"{first.cause} The grades found are {listed}.", cure, first.where)
     error.found = found
     return error

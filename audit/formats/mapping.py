@@ -72,8 +72,11 @@ class FieldMap:
         wanted = self.of_a_record.values() or self.ignore
         return bool(wanted) and all(paths.first_step(columns, path) for path in wanted)
 
+    def fits(self, rows: Rows) -> bool:
+        return bool(rows.sample()) and not self.missing(rows)
+
     def missing(self, rows: Rows) -> list[str]:
-        """The paths that lead nowhere in the first rows. A mapping fits a file that lacks none."""
+        """The paths that lead nowhere in the first rows."""
         keys, sample = rows.field_names(), [item for _, item in rows.sample()]
         return [path for path in self.of_a_record.values() or self.ignore if not _leads_somewhere(path, keys, sample)]
 

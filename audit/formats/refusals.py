@@ -6,11 +6,15 @@ from typing import Self
 
 from audit.errors import Place, RegradeError
 
-MAP_ADVICE = " Or say what holds each field, with --map FIELD=PATH or --ignore COLUMN."
+_MAP_ADVICE = " Or say what holds each field, with --map FIELD=PATH or --ignore COLUMN."
 
 
 class _MendableError(RegradeError):
     """Keeps its kind when it is given a place."""
+
+    @property
+    def where(self) -> str:
+        return str(self).removesuffix(f"{self.cause} {self.cure}").removesuffix(": ")
 
     def __reduce__(self) -> tuple[type[Self], tuple[str, str], dict[str, object]]:
         return type(self), (self.cause, self.cure), vars(self)
@@ -27,7 +31,11 @@ class LayoutError(_MendableError):
     file = ""  # known once the error has left the file's reader
 
     def __init__(self, cause: str, cure: str, where: Place | str | None = None) -> None:
-        super().__init__(cause, cure.removesuffix(MAP_ADVICE) + MAP_ADVICE, where)
+        super().__init__(cause, cure.removesuffix(_MAP_ADVICE) + _MAP_ADVICE, where)
+
+    def without_advice(self) -> RegradeError:
+        """For a caller that has no such flags."""
+        return RegradeError(self.cause, self.cure.removesuffix(_MAP_ADVICE), self.where)
 
 
 class ScaleError(_MendableError):

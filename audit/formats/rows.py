@@ -44,6 +44,7 @@ class Rows:
     header: Place | None = None  # only a table has one
     columns: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
+    tool: str | None = None  # whose document they were found in, where the rows themselves do not show it
 
     def __post_init__(self) -> None:
         for column, count in Counter(map(field_name, self.columns)).items():

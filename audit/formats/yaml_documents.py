@@ -47,7 +47,8 @@ def objects(source: Source, progress: Progress) -> Items:
 
 
 def _documents(source: Source, progress: Progress) -> Iterator[tuple[int, Any]]:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     if source.size > limits.YAML_BYTES:
         cause = f"A YAML file cannot be over {limits.YAML_BYTES // limits.MIB} MiB."

@@ -1,11 +1,13 @@
 """What an import would do, or did."""
 
+import re
+
 import streamlit as st
 
 from audit.formats import verdict_files
 from audit.formats.source import Source
 from audit.merging.summary import Summary
-from audit.records import Chunk, Contents, Mention
+from audit.records import Chunk, Contents, Mention, Record, Result
 from audit.workflows import verdict_exchange
 from audit.workflows.database import Dataset
 from pages.shared import frame, messages
@@ -40,23 +42,38 @@ def verdict_upload(dataset: Dataset) -> None:
                 messages.show(f"Verdicts recorded: {done.added:,}.{skipped}", "success")
 
 
-def sample(file: Contents) -> None:
+def note(text: str) -> None:
+    """A reader's note, whose last sentence may name a flag."""
+    text = re.sub(r"say so with --map \S+$", "say so under Columns.", text)
+    messages.show(text.replace("with --part", "under Options"))
+
+
+def sample(file: Contents, title: str, count: int = _SAMPLE_ROWS) -> None:
     """The first few things in a file, as they were understood."""
-    st.text(file.name)
+    st.text(title)
     if file.corpus:
-        plain_table([(chunk.chunk_id, _cut(chunk.text)) for chunk in file.corpus[:_SAMPLE_ROWS]], ["Chunk", "Text"])
-    rows = []
-    for record in file.records[:_SAMPLE_ROWS]:
-        labels = ", ".join(f"{_named(label.chunk)}: {label.grade}" for label in (record.labels or [])[:20])
-        ranking = ", ".join(map(_named, (record.result.ranking or [])[:20])) if record.result else ""
-        rows.append((record.query_id, _cut(record.text), _cut(labels), _cut(ranking)))
-    if rows:
-        plain_table(rows, ["Query", "Text", "Labels", "Retrieved"])
+        plain_table([(chunk.chunk_id, _cut(chunk.text)) for chunk in file.corpus[:count]], ["Chunk", "Text"])
+    rows = [_cells(record) for record in file.records[:count]]
+    if titles := [name for name in (rows[0] if rows else ()) if any(row[name] for row in rows)]:
+        plain_table([[_cut(row[name]) for name in titles] for row in rows], titles)
+
+
+def _cells(record: Record) -> dict[str, str | None]:
+    result = record.result or Result()
+    return {
+        "Id": record.query_id,
+        "Question": record.text,
+        "Labels": ", ".join(f"{_named(label.chunk)}: {label.grade}" for label in (record.labels or [])[:20]),
+        "Retrieved": ", ".join(map(_named, (result.ranking or [])[:20])),
+        "Answer": result.answer,
+        "Reference answer": record.reference_answer,
+        "Kept as metadata": ", ".join({**(record.extra or {}), **(record.meta or {})}),
+    }
 
 
 def _named(mention: Mention) -> str:
     return mention.chunk_id or _cut(mention.text, 30) if isinstance(mention, Chunk) else mention
 
 
-def _cut(text: str | None, length: int = 110) -> str:
+def _cut(text: str | None, length: int = 80) -> str:
     return f"{text[:length]}…" if text and len(text) > length else text or ""

@@ -1,6 +1,7 @@
 """DeepEval goldens, test cases and test runs. Its `context` is gold, and `retrieval_context` the ranking."""
 
 import re
+from itertools import zip_longest
 from typing import Any
 
 from audit.formats import cells, values
@@ -11,39 +12,50 @@ from audit.formats.rows import Items, Rows
 from audit.formats.values import GradeMap
 
 _OWN = {"actual_output", "expected_output", "retrieval_context"}
+_CARRIED = ("query_id", "query_type", "required_facts", "expected_elements", "unanswerable")  # by Regrade's export
 _SOURCED = re.compile(r"deepeval_source=(.*?),deepeval_context=(.*)", re.DOTALL)
 
 
 def fits(keys: set[str]) -> bool:
-    if "input" in keys and keys & {"context", "source_file", "metrics_data"}:
+    if "input" in keys and keys & {"context", "source_file", "metrics_data", "additional_metadata"}:
         return True
     return bool(keys & _OWN and keys & {"input", "query", "question"} and not keys & {"contexts", "retrieved_contexts"})
 
 
-def translate(rows: Rows, _grade_map: GradeMap, _note: Note) -> Items:
-    return dialect.first_reference(dialect.each(rows, _record), rows)
+def translate(rows: Rows, _grade_map: GradeMap, note: Note) -> Items:
+    return dialect.first_of_repeats(dialect.each(rows, _record), rows, note)
 
 
 def _record(given: Given) -> Fields:
     given.drop("trace", "order", "index", "run_duration", "evaluation_cost", "conversational", "multimodal", "flaky")
-    answer, retrieved = given.take("actual_output"), _chunks(given.take("retrieval_context"), "retrieval_context")
+    about = cells.parsed_or_text(given.take("additional_metadata", "metadata")) or {}
+    about = dict(about) if isinstance(about, dict) else {"metadata": about}
+    own = {name: about.pop(name) for name in _CARRIED if name in about}
+    if "query_id" in own and given.peek("name") == own["query_id"]:
+        given.drop("name")
+    retrieved = _chunks(given.take("retrieval_context"), about.pop("retrieval_context_ids", None), "retrieval_context")
+    gold, answer = (
+        _chunks(given.take("context"), about.pop("context_ids", None), "context"),
+        given.take("actual_output"),
+    )
     has_run = bool(answer or retrieved)  # a golden that was never run has blanks here
-    metadata = cells.parsed_or_text(given.take("additional_metadata", "metadata"))
-    return given.record(
+    return own | given.record(
         query=given.take("input", "query", "question"),
         reference_answer=given.take("expected_output"),
-        relevant_chunk_ids=_chunks(given.take("context"), "context") or None,
+        relevant_chunk_ids=gold or None,
         retrieved=retrieved if has_run else None,
         answer=answer if has_run else None,
         scores=_scores(cells.parsed_or_text(given.take("metrics_data", "metrics_metadata", "metrics"))),
         passed=given.take("success", "passed"),
-        metadata=metadata,
+        metadata=about,
     )
 
 
-def _chunks(given: Any, name: str) -> list[Fields] | None:
-    """In CSV and JSON Lines, DeepEval joins a list with bars."""
+def _chunks(given: Any, ids: Any, name: str) -> list[Fields] | None:
+    """In CSV and JSON Lines, DeepEval joins a list with bars. Ids that no longer match the texts are stale."""
     texts = cells.texts(given, name, "|")
+    if isinstance(ids, list) and ids and len(texts or ids) == len(ids):
+        return [_chunk(text) | {"chunk_id": key} for text, key in zip_longest(texts or (), ids)]
     return None if texts is None else [_chunk(text) for text in texts]
 
 

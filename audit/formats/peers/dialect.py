@@ -14,6 +14,8 @@ from audit.text.identity import digest
 Note = Callable[[str], None]
 
 RUN = "\0run"  # in a translated record: which of the file's runs it belongs to
+_SAID_ONCE = {"reference answer": ("reference_answer",), "result": ("retrieved", "answer", "scores", "passed")}
+_FIRST_KEPT = "The first is kept; to keep both, give each a query_id."
 QUESTION_KEYS = ("query", "question", "query_str", "input", "str_or_query_bundle", "messages", "content", "text")
 ANSWER_KEYS = ("answer", "response", "result", "output", "output_text", "generation", "messages", "content", "text")
 
@@ -99,15 +101,27 @@ def chunk(given: Any) -> Fields:
     return given
 
 
-def first_reference(items: Items, rows: Rows) -> Items:
-    """Generated test sets ask a question twice. Its gold is that of both rows, and its reference answer the first."""
-    seen: dict[str, str] = {}
+def first_of_repeats(items: Items, rows: Rows, note: Note) -> Items:
+    """Generated test sets repeat questions, and have no ids to tell them apart. The gold of every row counts."""
+    seen: dict[tuple[str, str], tuple[Place, Fields]] = {}
     for place, record in items:
-        reference = None if "query_id" in record else record.get("reference_answer")
-        if reference and seen.setdefault(digest(str(record.get("query"))), reference) != reference:
-            rows.skipped["other reference answers of a repeated question"] += 1
-            del record["reference_answer"]
+        for what, names in _SAID_ONCE.items() if "query_id" not in record else ():
+            if not (said := {name: record[name] for name in names if name in record}):
+                continue
+            earlier, first = seen.setdefault((what, digest(str(record.get("query")))), (place, said))
+            if earlier is not place:
+                record = {name: value for name, value in record.items() if name not in said}
+            if first != said:
+                rows.skipped[reason := f"other {what}s of a repeated question"] += 1
+                if rows.skipped[reason] == 1:
+                    note(
+                        f"The question of {_short(earlier)} comes again in {_short(place)}, with another {what}. {_FIRST_KEPT}"
+                    )
         yield place, record
+
+
+def _short(place: Place) -> str:
+    return str(place).removeprefix(f"{place.file}, ")
 
 
 def latest(items: Items, rows: Rows) -> Items:

@@ -15,8 +15,8 @@ def fits(keys: set[str]) -> bool:
     return bool(is_labelled) and not keys & {"retrieved_contexts", "reference_context_ids"}
 
 
-def translate(rows: Rows, _grade_map: GradeMap, _note: Note) -> Items:
-    return dialect.first_reference(dialect.each(rows, _record), rows)
+def translate(rows: Rows, _grade_map: GradeMap, note: Note) -> Items:
+    return dialect.first_of_repeats(dialect.each(rows, _record), rows, note)
 
 
 def _record(given: Given) -> Fields:

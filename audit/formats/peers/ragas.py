@@ -51,7 +51,7 @@ def translate(rows: Rows, _grade_map: GradeMap, note: Note) -> Items:
             **_gold(labels or []),
         )
 
-    return dialect.first_reference(dialect.each(rows, record), rows)
+    return dialect.first_of_repeats(dialect.each(rows, record), rows, note)
 
 
 def _chunks(texts: Any, ids: Any, skipped: Counter[str]) -> list[tuple[int | None, Fields]] | None:

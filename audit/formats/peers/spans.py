@@ -141,7 +141,7 @@ def _results(spans: list[_Span], rows: Rows) -> Iterator[tuple[_Span, Fields]]:
     elif len(searches) > 1 and answer:
         rows.skipped["answers that rest on several searches"] += 1
     for question, span in searches.items():
-        record = {"query": question, "retrieved": span.documents}
+        record: Fields = {"query": question, "retrieved": span.documents}
         if len(searches) == 1:
             record |= {"answer": answer, "context": reranked[-1] if reranked else None}
         yield span, record
