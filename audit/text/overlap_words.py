@@ -65,7 +65,7 @@ def shared_part(old: str, new: str) -> tuple[float, float, float, bool] | None:
         gaps.append((one[: first.a], other[: first.b][-first.a :]))
     if len(rest := one[last.a + last.size :]) <= _NAME_WORDS:
         gaps.append((rest, other[last.b + last.size :][: len(rest)]))
-    if any(_swaps_a_fact(*gap) for gap in gaps):
+    if any(_swaps_a_fact(*gap) for gap in gaps) or _trades_figures(gaps):
         return None
     length = max(last.a - first.a, last.b - first.b) + last.size
     return first.a / len(one), (last.a + last.size) / len(one), sum(run.size for run in runs) / length, share < _MOST
@@ -75,6 +75,12 @@ def _swaps_a_fact(before: list[str], after: list[str]) -> bool:
     """Whether one figure or name stands where another stood, as in the same paragraph for another year."""
     facts = [any(c.isupper() or c.isdigit() or c == "_" for c in "".join(words)) for words in (before, after)]
     return all(facts) and _plain("".join(before)) != _plain("".join(after))
+
+
+def _trades_figures(gaps: list[tuple[list[str], list[str]]]) -> bool:
+    """Whether each has figures that the other lacks. Next year's table keeps a column, and so swaps none in place."""
+    before, after = (re.sub(r"\D", "", _plain("".join(word for gap in gaps for word in gap[side]))) for side in (0, 1))
+    return before not in after and after not in before
 
 
 def holds_answer(piece: str, whole: str, question: str, reference_answer: str) -> bool | None:

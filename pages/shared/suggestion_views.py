@@ -82,7 +82,7 @@ def table(dataset: Dataset, person: str, waiting: Sequence[Outline]) -> None:
     for kind, count in suggestions.counts(waiting).items():
         if count:
             _kind_row(dataset, person, kind, waiting)
-    actions = st.container(horizontal=True, vertical_alignment="center")
+    actions = st.container(horizontal=True, vertical_alignment="bottom")
     with actions:
         ids = _narrowed(waiting)
         offset = grids.page_offset(len(ids))
@@ -168,9 +168,10 @@ def _passage(title: str, remark: str, text: str, spans: Sequence[Span] = ()) -> 
     for start, end in spans:
         parts += [escape(text[reached:start]), f'<mark style="{_MARK_STYLE}">{escape(text[start:end])}</mark>']
         reached = end
+    marked = "".join(parts) + escape(text[reached:])
     st.html(
         f'<div style="{_TEXT_STYLE}"><b>{escape(title)}</b><p style="opacity: 0.75">{escape(remark)}</p>'
-        f'<div dir="auto" style="max-height: 45vh; overflow-y: auto">{"".join(parts)}{escape(text[reached:])}</div></div>'
+        f'<div dir="auto" style="max-height: 45vh; overflow-y: auto">{marked}</div></div>'
     )
 
 
