@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from audit.errors import RegradeError, quoted
 from audit.formats.writing import sheet_keys
-from audit.formats.writing.sheet import SheetRow, shown
+from audit.formats.writing.sheet import SheetRow, legible, shown
 from audit.formats.writing.sheet_keys import Key
 from audit.formats.writing.sheet_returns import Returned
 from audit.text.identity import digest
@@ -46,7 +46,12 @@ def tie(tx: Transaction, rows: Sequence[Returned]) -> list[Tied]:
 
 
 def _reads(cell: str, stored: str | None) -> bool:
-    return digest(cell) == digest(shown(stored))
+    return digest(cell) in _appearances(stored)
+
+
+def _appearances(stored: str | None) -> set[str]:
+    """Digests of the text as a CSV file and as a workbook show it."""
+    return set(map(digest, {shown(stored), legible(shown(stored))}))
 
 
 def _by_key(tx: Transaction, rows: Sequence[Returned]) -> dict[int, Tied]:
@@ -70,7 +75,7 @@ def _check_aligned(tx: Transaction, filled: Sequence[Tied], every: Sequence[Tied
     questions = {digest(row.text) for row in queries.columns(tx.connection, tx.id, "text") if row.text}
     cells = {digest(each.returned.row.text) for each in edited}
     texts = {row.digest for row in chunks.read(tx.connection, tx.id, "digest", cells)}
-    texts |= {digest(shown(each.chunk.text)) for each in every}
+    texts |= {seen for each in every for seen in _appearances(each.chunk.text)}
     for (place, row), query, chunk, _ in edited:
         other_question = not _reads(row.query, query.text) and digest(row.query) in questions
         if other_question or (not _reads(row.text, chunk.text) and digest(row.text) in texts):

@@ -1,7 +1,8 @@
 """Recording a file of grades as one person's judgments."""
 
+import uuid
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
 from audit.errors import RegradeError, quoted
@@ -18,6 +19,9 @@ from audit.workflows.database import Dataset
 from audit.workflows.export_returns import Tied, tie
 from audit.workflows.log import Pen, check_length, writing
 from audit.workflows.states import read_states
+from db import judgments
+
+_FROM_SHEET = "sheet-"  # begins an operation's id, since a blind grade's source does not say where it was given
 
 
 @dataclass(frozen=True)
@@ -114,8 +118,12 @@ def _label_from_sheet(dataset: Dataset, person: str, rows: Sequence[Returned], b
             if not each.reworded:
                 by_pair.setdefault((each.query.query_no, each.chunk.chunk_no), []).append(each)
         with writing(tx, person, {query_no for query_no, _ in by_pair}) as pen:
+            log = judgments.read(tx.connection, tx.id, "query_no", pen.queries)
+            from_sheets = {row.judgment_no for row in log if row.operation_id.startswith(_FROM_SHEET)}
             for same in by_pair.values():
-                _write_pair(pen, same, any(map(_of_sample, same)) if blind is None else blind, skipped)
+                is_blind = any(map(_of_sample, same)) if blind is None else blind
+                skipped.update(_write_grade(pen, same, BLIND if is_blind else "file", from_sheets))
+                _write_note(pen, same)
     notes = sum(row["kind"] == Kind.NOTE for row in pen.rows)
     return LabelSummary(pen.person, len(pen.rows) - notes, 0, 0, dict(+skipped), notes, warnings)
 
@@ -137,22 +145,33 @@ def _sheet_warnings(tied: Sequence[Tied], blind: bool | None) -> list[str]:
     return warnings
 
 
-def _write_pair(pen: Pen, rows: Sequence[Tied], blind: bool, skipped: Counter[str]) -> None:
-    """One pair's rows: more than one if somebody copied it."""
-    query_no, chunk_no = rows[0].query.query_no, rows[0].chunk.chunk_no
-    graded = [each.returned for each in rows if each.returned.row.grade]
-    for place, row in graded[1:]:
-        if row.grade != graded[0].row.grade:
-            cause = f"The pair has the grade {row.grade} here, and {graded[0].row.grade} in {graded[0].place}."
+def _write_grade(pen: Pen, rows: Sequence[Tied], source: str, from_sheets: Container[int]) -> list[str]:
+    """From one pair's rows, of which there are several if somebody copied it. Gives a reason for each one skipped."""
+    if not (graded := [each.returned for each in rows if each.returned.row.grade]):
+        return []
+    first, *copies = graded
+    for place, row in copies:
+        if row.grade != first.row.grade:
+            cause = f"The pair has the grade {row.grade} here, and {first.row.grade} in {first.place}."
             raise RegradeError(cause, "Keep one. Each person's grades need a file of their own.", place)
-        skipped["repeated rows"] += 1
-    if graded:
-        entry = Entry(0, chunk_no, Kind.GRADE, graded[0].row.grade, pen.person, source=BLIND if blind else "file")
-        if reason := pen.repeats(query_no, entry):
-            skipped[f"grades {reason}"] += 1
-        else:
-            pen.write(query_no, entry)
+    query_no = rows[0].query.query_no
+    entry = Entry(0, rows[0].chunk.chunk_no, Kind.GRADE, first.row.grade, pen.person, source=source)
+    if reason := pen.repeats(query_no, entry) or _corrected(pen, query_no, entry, from_sheets):
+        return [f"grades {reason}", *["repeated rows"] * len(copies)]
+    pen.write(query_no, entry, _FROM_SHEET + uuid.uuid4().hex)
+    return ["repeated rows"] * len(copies)
+
+
+def _corrected(pen: Pen, query_no: int, entry: Entry, from_sheets: Container[int]) -> str | None:
+    """What `Pen.repeats` cannot tell of blind grades."""
+    mine = (each for each in pen.states[query_no].in_force() if each.person == pen.person)
+    own = [each for each in mine if each.topic == entry.topic and each.source == entry.source == BLIND]
+    replayed = any(each.value == entry.value and each.number in from_sheets for each in own)
+    return "since changed in the browser" if replayed and own[-1].number not in from_sheets else None
+
+
+def _write_note(pen: Pen, rows: Sequence[Tied]) -> None:
     if note := "\n".join(dict.fromkeys(filter(None, (each.returned.row.note for each in rows)))):
-        entry = Entry(0, chunk_no, Kind.NOTE, note.replace("\r\n", "\n"), pen.person, source="file")
-        if not pen.repeats(query_no, entry):
-            pen.write(query_no, entry)
+        entry = Entry(0, rows[0].chunk.chunk_no, Kind.NOTE, note.replace("\r\n", "\n"), pen.person, source="file")
+        if not pen.repeats(rows[0].query.query_no, entry):
+            pen.write(rows[0].query.query_no, entry)

@@ -60,7 +60,7 @@ def _runs(runs: list[str], pairs: str) -> tuple[str, ...]:
 def coming_back(dataset: Dataset) -> None:
     st.subheader("Take one back", anchor=False)
     st.caption("Its grades and notes become that person's judgments. A sheet of the blind sample counts as blind.")
-    with st.form("returned", border=False):
+    with st.form("returned", clear_on_submit=True, border=False):  # so that the next sheet gets no stale name
         upload = st.file_uploader("The sheet, filled in")
         name = st.text_input("Who graded it", autocomplete="off")
         if not st.form_submit_button("Record the grades"):

@@ -71,7 +71,11 @@ def test_deepeval_has_a_run_only_when_asked(filled):
     assert (first["name"], first["context"], "actual_output" in first) == ("007", [A["text"], B["text"]], False)
     (first,) = json.loads(exporting.export(filled, "deepeval", run="run").data)
     assert first["retrieval_context"] == [Z["text"], A["text"]]
-    assert first["additional_metadata"] == {"context_ids": ["a", "b"], "retrieval_context_ids": ["z", "a"]}
+    assert first["additional_metadata"] == {
+        "query_id": "007",
+        "context_ids": ["a", "b"],
+        "retrieval_context_ids": ["z", "a"],
+    }
 
 
 def test_llamaindex_and_beir_hold_the_whole_corpus(filled):

@@ -160,6 +160,16 @@ def test_an_overlong_text_is_cut_and_still_comes_back(dataset):
     assert grades(dataset) == {("q", "a"): 2}
 
 
+def test_a_workbook_shows_an_html_table_as_rows(dataset):
+    text = "Sales:\n<table><tr><th>Year</th><th>Units</th></tr><tr><td>2025</td><td>9</td></tr></table>"
+    load(dataset, run=[{"query_id": "q", "query": "Why?", "retrieved": [{"chunk_id": "a", "text": text}]}])
+    book = openpyxl.load_workbook(io.BytesIO(sheets.of_queue(dataset, POOL, 5).file("xlsx").data))
+    assert book["Grades"]["D2"].value == "Sales:\n\nYear  |  Units\n2025  |  9"
+    book["Grades"]["E2"] = 2
+    book.save(file := io.BytesIO())
+    assert (back(dataset, file.getvalue()).warnings, grades(dataset)) == ([], {("q", "a"): 2})
+
+
 def test_only_the_sample_counts_as_blind(dataset, rows):
     with pytest.raises(RegradeError, match="no random sample"):
         back(dataset, rows, blind=True)
@@ -168,6 +178,8 @@ def test_only_the_sample_counts_as_blind(dataset, rows):
     assert len(sheets.of_sample(dataset).rows) == 8
     back(dataset, blind)
     assert sheets.of_sample(dataset).rows == []
+    judge(dataset, "Ada", "01", "007", value=2, blind=True)
+    assert (back(dataset, blind).added, grades(dataset)["01", "007"]) == (0, 2)
 
 
 def test_keys_already_sent_out_keep_their_meaning():

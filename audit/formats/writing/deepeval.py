@@ -22,6 +22,7 @@ def _golden(golden: Golden, query: GoldenQuery, response: Response) -> dict[str,
     record = query.record
     gold = [label.chunk for label in golden.relevant(query)] if query.labels else None
     ours = given(
+        query_id=record.query_id,
         context_ids=ids(gold),
         retrieval_context_ids=ids(response.context),
         query_type=record.query_type,
@@ -31,7 +32,6 @@ def _golden(golden: Golden, query: GoldenQuery, response: Response) -> dict[str,
     )
     theirs = {**(record.extra or {}), **(record.meta or {})}
     return given(
-        query_id=record.query_id,
         name=record.query_id,
         input=record.text,
         expected_output=record.reference_answer,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from audit.formats import writers
+from audit.text import tables
 
 INSTRUCTIONS = """\
 Read each question and the text beside it, and put 2, 1 or 0 in the grade column. If you cannot tell, put "unsure".
@@ -36,6 +37,19 @@ def shown(text: str | None) -> str:
     if len(units) <= 2 * _SHOWN_LENGTH:
         return text or ""
     return units[: 2 * _SHOWN_LENGTH].decode("utf-16-le", "ignore") + _CUT
+
+
+def legible(text: str) -> str:
+    """With its HTML tables as plain rows, as the workbook shows a chunk."""
+    if "<tr" not in text.lower() or "rowspan" in text.lower():  # plain rows would shift the cells under such a span
+        return text
+    parts = (part if isinstance(part, str) else "\n".join(map(_plain_row, part)) for part in tables.blocks(text))
+    return shown("\n\n".join(part.strip() for part in parts))
+
+
+def _plain_row(cells: Iterable[tables.Cell]) -> str:
+    """A cell that spans columns is followed by empty ones, so that a figure is counted off to the right heading."""
+    return "  |  ".join(text for cell in cells for text in [cell.text, *[""] * (cell.columns - 1)])
 
 
 def as_csv(rows: Iterable[SheetRow]) -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from audit.formats.writing import workbook
-from audit.formats.writing.sheet import INSTRUCTIONS, SheetRow
+from audit.formats.writing.sheet import INSTRUCTIONS, SheetRow, legible
 from audit.labels import UNSURE
 from audit.records import GRADES
 
@@ -24,12 +24,13 @@ _WIDTHS = {
 _TO_FILL, _FOR_US = ("grade", "note"), ("query_id", "chunk_id", "regrade_key")
 _LINE_POINTS, _MOST_POINTS = 15, 409
 _GUIDELINE_WIDTH = 120
+_RULE = "#D0D4DC"
 
 
 def written(rows: Sequence[SheetRow], guideline: str) -> bytes:
     buffer = io.BytesIO()
     with workbook.book(buffer) as book:
-        _grades(book, rows)
+        _grades(book, [row._replace(text=legible(row.text)) for row in rows])
         _guideline(book, guideline)
     return buffer.getvalue()
 
@@ -59,7 +60,7 @@ def _grades(book: Any, rows: Sequence[SheetRow]) -> None:
 
 def _style(name: str, begins_query: bool) -> dict[str, Any]:
     style: dict[str, Any] = {"valign": "top", "text_wrap": name not in _FOR_US}
-    style |= {"top": 2} if begins_query else {"top": 1, "top_color": "#D0D4DC"}
+    style |= {"right": 1, "right_color": _RULE} | ({"top": 2} if begins_query else {"top": 1, "top_color": _RULE})
     if name in _TO_FILL:
         style["bg_color"] = "#FFF8DC"
     if name in _FOR_US:
