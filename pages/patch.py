@@ -6,17 +6,19 @@ import streamlit as st
 from audit.errors import RegradeError
 from audit.formats.patching.fixture import Naming
 from audit.formats.source import Source
-from audit.workflows import patch_summary, patching
+from audit.workflows import patch_summary, patching, versions
 from audit.workflows.patch_plan import Extras
-from pages.shared import frame, grids, messages, url
+from pages.shared import frame, grids, messages, url, version_views
 
 CHANGES_SHOWN = 500
 
 dataset = frame.begin("Patch")
 upload = st.file_uploader("Your own fixture: JSON, JSON Lines or YAML")
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    versions = {name: f"Version {name}" for name in patching.version_names(dataset)}
-    labels = url.choice("Labels", "labels", {"current": "Current", **versions}, width=170)
+    corrected = {
+        name: title for name, title in version_views.choices(versions.listed(dataset)).items() if name != "original"
+    }
+    labels = url.choice("Labels", "labels", corrected, width=170)
     field = url.text("Field of the chunk ids", "field", placeholder="relevant_chunk_ids", width=180)
     id_field = url.text("Field of the query id", "id_field", placeholder="query_id", width=160)
     references = url.toggle("Reference answers", "references", help="Patch corrected reference answers too.")

@@ -17,7 +17,6 @@ from audit.workflows.database import Dataset, Transaction
 from audit.workflows.export_corpus import with_corpus
 from audit.workflows.golden import golden_set
 from audit.workflows.states import Which, cut_of
-from db import versions
 
 
 class Export(NamedTuple):
@@ -56,12 +55,6 @@ def export(
         with dataset.read() as tx:
             data = _golden_file(tx, format_name, which, run, tally)
     return Export(data, losses.notes(tally, format_name), ending, folder)
-
-
-def version_names(dataset: Dataset) -> list[str]:
-    """Newest first."""
-    with dataset.read() as tx:
-        return [row.name for row in reversed(versions.listed(tx.connection, tx.id))]
 
 
 def _ending(format_name: str, wanted: str | None) -> str:

@@ -19,7 +19,6 @@ from audit.workflows.live import live
 from audit.workflows.patch_plan import REASONS, Audited, Correction, Extras
 from audit.workflows.patch_scores import Effect
 from audit.workflows.states import Cut, Which, cut_of, queries_judged, read_queries, read_states
-from db import versions
 from db.bulk import Row, batches
 
 DIFF_LINES = 2000
@@ -74,11 +73,6 @@ def patch(dataset: Dataset, source: Source, options: Options) -> Patch:
     counts = len(fixture.cases), len({each.query_id for each in plan.corrections})
     report = Report(source.name, dataset.name, options.labels, min_grade, *counts, plan.corrections, left, scores)
     return Patch(data, report, list(islice(diff.lines(document, edits), DIFF_LINES)))
-
-
-def version_names(dataset: Dataset) -> list[str]:
-    with dataset.read() as tx:
-        return [row.name for row in versions.listed(tx.connection, tx.id)]
 
 
 def patched_name(name: str) -> str:

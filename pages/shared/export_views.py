@@ -7,11 +7,11 @@ import streamlit as st
 from audit.formats.writing.catalog import BINARY, FORMATS, TABLES
 from audit.formats.writing.sheet import for_excel
 from audit.reporting import report
-from audit.workflows import exporting
+from audit.workflows import exporting, versions
 from audit.workflows.database import Dataset
 from audit.workflows.exporting import Export
 from audit.workflows.status import Holdings
-from pages.shared import frame, messages, url
+from pages.shared import frame, messages, url, version_views
 
 _GOLDEN_SET = {
     "jsonl": "Records (JSON Lines): everything, with relevant_chunk_ids and each grade",
@@ -36,7 +36,6 @@ _RESULTS = {
     "verdicts-csv": "People's verdicts on answers, with their spans, as CSV",
 }
 _GROUPS = {"Golden set": _GOLDEN_SET, "For another tool": _FOR_TOOLS, "Results": _RESULTS}
-_LABELS = {"current": "Current: with the corrections", "original": "Original: as imported"}
 _KINDS = dict(zip(TABLES, ("CSV", "Excel", "Parquet", "JSON Lines"), strict=True))
 _MADE_AT_ONCE = 20_000  # labels, chunks or ranks; a larger export waits to be asked for
 _PREVIEW_LINES, _PREVIEW_BYTES = 8, 3000
@@ -73,8 +72,7 @@ def _choices(dataset: Dataset, name: str, runs: list[str]) -> tuple[str, str | N
     """The labels, the run and the file's ending, each asked for only where the format uses it."""
     which, run, ending = "current", None, None
     if FORMATS[name].has_labels:
-        versions = {version: f"Version: {version}" for version in exporting.version_names(dataset)}
-        which = url.choice("Labels", "labels", _LABELS | versions, width=260)
+        which = url.choice("Labels", "labels", version_views.choices(versions.listed(dataset)), width=260)
     if FORMATS[name].run == "needed":
         run = url.choice("Run", "run", runs, width=180)
     elif FORMATS[name].run == "optional" and runs:

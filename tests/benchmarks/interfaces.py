@@ -160,6 +160,10 @@ def measure(browser, queries, keys, seed):
         found["regrade report"] = command(database, "report", "-o", "-")
         found["regrade export, records"] = command(database, "export")
         found["regrade export, qrels"] = command(database, "export", "-o", qrels)
+        for name in "ragas", "parquet", "xlsx":
+            found[f"regrade export, {name}"] = command(database, "export", "--format", name)
+        found["regrade version freeze"] = command(database, "version", "freeze", "v1")
+        found["regrade patch, the golden set"] = command(database, "patch", files[1], "-o", "-")
         found["regrade label, every pair"] = command(database, "label", qrels, "--annotator", "file")
         found["regrade metrics --retrieval-only after that"] = command(database, "metrics", *run, "--retrieval-only")
     return found

@@ -172,6 +172,7 @@ def test_users_text_is_shown_as_typed_everywhere_and_fetches_nothing(open_page, 
     expect(page.get_by_role("combobox", name="Run")).to_have_value(f"Run: {text}")
     expect(page.get_by_test_id("stText")).to_have_text(text)
     page.get_by_role("link", name="Grade", exact=True).click()
+    expect(page.locator(".desk")).to_have_attribute("data-phase", "empty")
     choose(page, "Show", "All queries")
     press(ready(page), "r")
     for part in (".wording h2", ".guideline", ".card td >> nth=0", ".about b"):

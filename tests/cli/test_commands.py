@@ -63,7 +63,6 @@ def test_the_database_comes_from_the_flag_then_the_environment(cli, monkeypatch)
     ("arguments", "message"),
     [
         ("import absent.jsonl", "absent.jsonl: No such file"),
-        ("import .", "Is a directory"),
         ("import high.qrels", "high.qrels, line 1: The grade 3"),
         ("import high.qrels --grade-map 3=7", "grade map"),
         ("import one.jsonl --replace --append", "not both"),

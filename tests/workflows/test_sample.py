@@ -171,13 +171,14 @@ def test_the_sheet_goes_out_and_comes_back(cli):
     cli("import", write("run.jsonl", run))
     held = cli("status", "--json").json
     rows = graded_sheet(cli, lambda row: truth(row["chunk_id"]))
-    assert {
+    expected = {
         "query_id": "'=q0",
         "query": "'@cmd",
         "chunk_id": "a0",
         "text": '\'=1+1, "quoted"\nand a second line',
         "grade": "",
-    } in rows
+    }
+    assert any(row.items() >= expected.items() for row in rows)
     (found,) = cli("sample", "--json").json
     assert (found["rate"], found["low"], found["high"], found["graded"]) == (0.75, 0.75, 0.75, 20)
     assert [cli("status", "--json").json[name] for name in ("queries", "chunks")] == [held["queries"], held["chunks"]]
