@@ -2,15 +2,11 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import streamlit as st
 
-from audit.errors import RegradeError
 from audit.formats import values
-from audit.formats.mapping import FieldMap
-from audit.formats.refusals import LayoutError, ScaleError
-from audit.formats.source import Source
 from audit.merging.runs import IfExists
 from audit.workflows import answers, demo, importing, reading
 from audit.workflows.database import DEFAULT_DATASET
-from pages.shared import frame, import_views, mapping_fields, mapping_grades, messages
+from pages.shared import frame, import_views, mapping_uploads, messages
 
 IF_EXISTS = {IfExists.REFUSE: "Stop and tell me", IfExists.REPLACE: "Replace", IfExists.APPEND: "Append"}
 
@@ -54,8 +50,7 @@ with more, st.container(horizontal=True, vertical_alignment="bottom"):
     )
 
 if not uploads:
-    for held in ("read_files", "outlines"):
-        st.session_state.pop(held, None)
+    mapping_uploads.forget()
     st.caption("One line of JSON Lines can hold a query's labels, what was retrieved for it, or both:")
     st.code(
         '{"query_id": "q1", "query": "Who audits Norvane?", "relevant_chunk_ids": ["c7"],'
@@ -69,72 +64,14 @@ if not uploads:
 
 target = current.database.dataset(name, may_be_new=True)
 options = importing.Options(run.strip() or None, if_exists)
-batch = " ".join(upload.file_id for upload in uploads)
-part = st.session_state.get(f"part {batch}")
-sources = [Source.of_bytes(upload.name, upload.getvalue()) for upload in uploads]
-mapped: dict[str, FieldMap] = st.session_state.setdefault(f"mapped {batch}", {})
 request = reading.Request(
     values.parse_grade_map(grade_map),
-    dict(mapped),
-    part,
     one_run=options.run is not None,
-    split_contexts=st.session_state.get(f"split {batch}", False),
     separator=separator or None,
     only_referenced=only_referenced,
 )
-identity = batch, request, only_referenced and (target.name, target.stamp())
-if st.session_state.get("read_files", [None])[0] != identity:
-    st.session_state.pop("read_files", None)
-    outcome: reading.Reading | RegradeError
-    with messages.progress() as progress:
-        unpacked = reading.unpacked(sources, request.choices())
-        try:
-            outcome = reading.read(sources, request, target, progress)
-        except RegradeError as error:
-            outcome = error
-    st.session_state["read_files"] = identity, {each.name: each for each in unpacked}, outcome
-_, by_name, found = st.session_state["read_files"]
-
-parts = found.parts if isinstance(found, reading.Reading) else st.session_state.get(f"parts {batch}", [])
-if parts:
-    st.session_state[f"parts {batch}"] = parts
-    more.selectbox("Read only the sheet, split or run", parts, None, key=f"part {batch}", width=340)
-
-
-def use(file: str, mapping: FieldMap | None) -> None:
-    if mapping is not None:
-        mapped[file] = mapping
-        st.rerun()
-
-
-def ask_for_mapping(file: str) -> None:
-    start, key = mapped.get(file, FieldMap()), f"{batch} {file}"
-    use(file, mapping_fields.step(current.database, by_name[file], part, start, f"{key} {start}"))
-
-
-def offer_saved(file: str) -> None:
-    if file not in mapped:
-        use(file, mapping_fields.offer_saved(current.database, by_name[file], f"{batch} {file}"))
-
-
-def offer_mapping() -> None:
-    if st.toggle("Columns: say what each holds", key=f"columns {batch}"):
-        ask_for_mapping(st.selectbox("File", by_name, width=340) if len(by_name) > 1 else next(iter(by_name)))
-
-
-if isinstance(found, ScaleError):
-    mapping_grades.step(found, request.grade_map, f"map {imported}")
-    offer_mapping()
-    st.stop()
-if isinstance(found, LayoutError):
-    messages.show(f"{found.where}: {found.cause} Say below what holds what.", "error")
-    offer_saved(found.file)
-    ask_for_mapping(found.file)
-    st.stop()
-if isinstance(found, RegradeError):
-    with messages.errors_shown():
-        raise found
-    offer_mapping()
+given = mapping_uploads.Uploads.of(uploads)
+if (found := given.read(request, target, f"map {imported}")) is None:
     st.stop()
 files = found.files
 
@@ -151,14 +88,7 @@ if st.session_state.get("import_now"):
     st.rerun()
 
 st.subheader("Preview", anchor=False)
-for file_name in by_name:
-    offer_saved(file_name)
-for note in found.notes:
-    import_views.note(note)
-for file_name, between in found.joined.items():
-    messages.show(f"{file_name}: Each context seems to join several documents, with {between} between them.")
-if found.joined:
-    st.checkbox("Split them into chunks", key=f"split {batch}")
+given.offer_choices(found, target)
 with messages.errors_shown():
     with st.spinner("Comparing with the dataset", show_time=True):
         preview = importing.preview(target, files, options)
@@ -169,4 +99,4 @@ with messages.errors_shown():
 with st.expander("First rows, as they were understood"):
     for file in files:
         import_views.sample(file, file.name)
-offer_mapping()
+given.offer_mapping(target)

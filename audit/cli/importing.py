@@ -20,13 +20,10 @@ if TYPE_CHECKING:
 def read(path: Path, grade_map: str | None) -> "Contents":
     """For commands that take one file."""
     from audit.formats import detect, values
-    from audit.formats.refusals import LayoutError
     from audit.formats.source import Source
 
     try:
         return detect.read(Source.of_path(path), values.parse_grade_map(grade_map), progress)
-    except LayoutError as error:  # only `regrade import` takes a mapping
-        raise error.without_advice() from None
     finally:
         progress("", 1)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from audit.errors import RegradeError, quoted
-from audit.formats import grades, names, peers, table_records
+from audit.formats import grades, names, peers, table, table_records
 from audit.formats.choices import Choices
 from audit.formats.fields import Builder
 from audit.formats.peers.dialect import RUN, Dialect
@@ -22,10 +22,8 @@ _LIKE = {
 def build(rows: Rows, choices: Choices, *, mapped: bool = False) -> list[Contents]:
     """Several where the file holds several runs."""
     keys = rows.field_names()
-    if dialect := peers.find(keys):
-        lacks_wording = mapped and "query" not in names.find(keys, names.QUERY)
-        if lacks_wording or not _reads_as_ours(rows):
-            return _translated(rows, dialect, choices)
+    if (dialect := peers.find(keys)) and not _reads_as_ours(rows, mapped=mapped):
+        return _translated(rows, dialect, choices)
     contents = _own(rows, Builder(rows.name, choices.grade_map, choices.keep))
     contents.skipped = rows.skipped + contents.skipped
     known = names.find(keys, names.QUERY)
@@ -42,8 +40,12 @@ def _own(rows: Rows, builder: Builder) -> Contents:
     return builder.finish(rows.tool or ("table" if rows.header else "records"))
 
 
-def _reads_as_ours(rows: Rows) -> bool:
+def _reads_as_ours(rows: Rows, *, mapped: bool) -> bool:
     """Regrade's own names come first: its records may carry another tool's fields as metadata."""
+    if mapped and "query" not in names.find(rows.field_names(), names.QUERY):
+        return False
+    if rows.header and not table.names_our_fields(rows.columns, ","):
+        return False
     items = list(rows.items)
     rows.items = iter(items)
     try:
@@ -57,6 +59,8 @@ def _translated(rows: Rows, dialect: Dialect, choices: Choices) -> list[Contents
     builders: dict[str, Builder] = {}
     for place, record in dialect.translate(rows, choices.grade_map, lambda text: choices.note(rows.name, text)):
         run = str(record.pop(RUN, None) or "")
+        if record.get("query") is None and record.get("query_id") is None:
+            raise RegradeError("The question is empty.", "Fill it in, or remove the row.", place)
         if run not in builders:
             builders[run] = Builder(rows.name, dialect.grade_map(choices.grade_map), choices.keep)
         builders[run].add(record, place)

@@ -88,5 +88,7 @@ def _literal(cell: str) -> Iterator[str]:
             spelled = spelled[-1]
         elif kind == "close" and len(brackets) > 1:
             brackets.pop()
+        elif kind == "text" and "\\\n" not in spelled:  # a line break that was typed into the cell
+            spelled = spelled.replace("\r\n", "\n").replace("\n", "\\n")
         after_value = kind in ("text", "word", "close") and spelled not in "+-"
         yield "" if kind == "type" else "None" if spelled == "nan" else spelled

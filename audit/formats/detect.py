@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from audit.errors import RegradeError, quoted
-from audit.formats import archives, building, documents, grades, names, parquet, peers, table, workbook
+from audit.formats import archives, building, documents, grades, names, parquet, peers, table, values, workbook
 from audit.formats.choices import Choices, Findings
 from audit.formats.fields import UNREFERENCED
 from audit.formats.mapping import RECORDS, FieldMap
@@ -28,7 +28,12 @@ def read(source: Source, grade_map: GradeMap | None = None, progress: Progress =
     """All that a file holds as one, with the first of its runs."""
     choices = Choices(grade_map or {}, one_run=True)
     files = unpack(source, choices)
-    parts = listing_grades(lambda how: [part for file in files for part in read_parts(file, how, progress)], choices)
+    try:
+        parts = listing_grades(
+            lambda how: [part for file in files for part in read_parts(file, how, progress)], choices
+        )
+    except LayoutError as error:
+        raise error.without_advice() from None
     if len(parts) == 1:
         return parts[0]
     return Contents(
@@ -66,6 +71,8 @@ def read_parts(source: Source, choices: Choices, progress: Progress = silent) ->
     except LayoutError as error:
         error.file = source.name
         raise
+    except RecursionError:
+        raise values.too_deep().at(source.name) from None
     filled = [part for part in parts if part.records or part.corpus or part.skipped[UNREFERENCED]]
     if not filled:
         raise RegradeError(

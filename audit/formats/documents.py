@@ -1,6 +1,7 @@
 """Finding the records in JSON and YAML documents, which may wrap them or hold them as columns."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from typing import Any
 
 from audit.errors import Place, RegradeError, quoted
@@ -52,20 +53,33 @@ def _unwrapped(place: Place, item: Fields, into: Rows) -> Items:
         into.skipped.update(f"fields named {quoted(key)} outside the records" for key in item if key not in lists)
         for key in lists:
             yield from _numbered(place, item[key], key)
-    elif inner := list(_lists_of_queries(item, _SEARCHED_DEPTH)):
+    elif inner := list(_holders_of_queries("the file", item, _SEARCHED_DEPTH)):
         for key, records in inner:
             yield from _numbered(place, records, key)
     else:
         yield place, item
 
 
-def _lists_of_queries(item: Fields, depth: int) -> Iterator[tuple[str, list[Any]]]:
-    for key, value in item.items():
-        if isinstance(value, list) and value and isinstance(value[0], dict):
-            if names.find(value[0], _NAMING).keys() & {"query_id", "query"} or peers.find(value[0]):
-                yield key, value
-        elif isinstance(value, dict) and depth > 1:
-            yield from _lists_of_queries(value, depth - 1)
+def _holders_of_queries(name: str, value: Any, depth: int) -> Iterator[tuple[str, list[Any]]]:
+    """Lists of queries, and objects that have a query under each id."""
+    if isinstance(value, list) and value and _is_query(value[0]):
+        yield name, value
+    elif isinstance(value, dict) and len(value) > 1 and all(map(_is_query, value.values())):
+        yield name, [_with_id(key, each) for key, each in value.items()]
+    elif isinstance(value, dict) and depth:
+        for key, inner in value.items():
+            yield from _holders_of_queries(key, inner, depth - 1)
+
+
+def _is_query(item: Any) -> bool:
+    return isinstance(item, dict) and bool(names.find(item, _NAMING).keys() & {"query_id", "query"} or peers.find(item))
+
+
+def _with_id(key: str, item: Fields) -> Fields:
+    named = copy(item)  # of the same kind, which may know its line
+    if "query_id" not in names.find(item, _NAMING):
+        named["query_id"] = key
+    return named
 
 
 def _columns(item: Fields) -> dict[str, Fields] | None:

@@ -25,7 +25,7 @@ def rows(source: Source, progress: Progress) -> Rows:
 
     with _explained(source), source.seekable() as raw:
         file = pq.ParquetFile(raw)
-        _check_declared(source, file.metadata)
+        _check_declared(source, file)
         columns = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
         leaves = [file.schema.column(number).path for number in range(file.metadata.num_columns)]
     return Rows(source.name, _items(source, columns, leaves, progress), Row(source.name, 1), columns)
@@ -41,8 +41,10 @@ def _explained(source: Source) -> Iterator[None]:
         raise damaged(source.name, "Parquet file", error) from None
 
 
-def _check_declared(source: Source, metadata: Any) -> None:
-    groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
+def _check_declared(source: Source, file: Any) -> None:
+    groups = [file.metadata.row_group(number) for number in range(file.num_row_groups)]
+    source.check_unpacked(sum(max(g.total_byte_size, g.num_rows * g.num_columns * _VALUE_BYTES) for g in groups))
+    file.scan_contents()  # raises for a damaged column, where asking for its metadata would abort the process
     columns = [group.column(number) for group in groups for number in range(group.num_columns)]
     source.check_unpacked(sum(max(each.total_uncompressed_size, each.num_values * _VALUE_BYTES) for each in columns))
     if any(each.path_in_schema.count(".") > 2 * limits.NESTING for each in columns):

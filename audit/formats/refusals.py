@@ -34,7 +34,7 @@ class LayoutError(_MendableError):
         super().__init__(cause, cure.removesuffix(_MAP_ADVICE) + _MAP_ADVICE, where)
 
     def without_advice(self) -> RegradeError:
-        """For a caller that has no such flags."""
+        """For a caller that takes no mapping."""
         return RegradeError(self.cause, self.cure.removesuffix(_MAP_ADVICE), self.where)
 
 

@@ -48,7 +48,7 @@ class Rows:
 
     def __post_init__(self) -> None:
         for column, count in Counter(map(field_name, self.columns)).items():
-            if count > 1:
+            if count > 1 and column != "context.span_id":  # Phoenix has it as the index and as a column
                 raise RegradeError(f"Two columns have the name {quoted(column)}.", "Rename or remove one.", self.header)
 
     def sample(self) -> list[tuple[Place, Any]]:

@@ -21,6 +21,7 @@ Accept = Callable[[list[str], str], bool]  # whether these cells, with that sepa
 
 SEPARATORS = ("\t", ",", ";", "|", " ")
 HEADER_WITHIN = 30  # lines that are not empty
+_QUEPID = ["query", "docid", "rating"]  # its export has a query with no rating alone on its line
 _FORMULA = re.compile(r"'*[=+\-@\t\r\n]")
 _RULE = re.compile(r":?-{3,}:?")  # under the header of a Markdown table
 
@@ -144,7 +145,7 @@ def _items(name: str, lines: trec.Lines, header: Header, skipped: Counter[str]) 
             if _is_comment(bare, len(columns)):
                 skipped["lines that begin with #"] += 1
             elif bare != header.names and not all(not cell or _RULE.fullmatch(cell) for cell in bare):
-                if any(bare[len(columns) :]) or len(cells) == 1 < len(columns):
+                if any(bare[len(columns) :]) or (len(cells) == 1 < len(columns) and columns != _QUEPID):
                     raise RegradeError(
                         f"The row has {len(cells)} cells, and the header has {len(columns)}.",
                         "Put quotes around a cell that holds the separator or a line break, or remove the row.",

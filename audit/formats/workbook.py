@@ -25,12 +25,24 @@ def sheets(source: Source) -> dict[str, Iterator[list[str]]]:
         with source.seekable() as raw, CalamineWorkbook.from_filelike(raw) as book:
             shown = [each for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
             names = [each.name for each in shown if each.typ == SheetTypeEnum.WorkSheet]
-            grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+            grids = {name: _grid(book.get_sheet_by_name(name, load_merged_cells=True)) for name in names}
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in the library is no Exception
         raise damaged(source.name, "workbook", error) from None
     return {name: ([*map(_text, row)] for row in grid) for name, grid in grids.items() if grid}
+
+
+def _grid(sheet: Any) -> list[list[Any]]:
+    """A cell that is merged over several rows, as a query is over its chunks, counts in each."""
+    grid: list[list[Any]] = sheet.to_python(skip_empty_area=False)
+    filled_to: dict[int, int] = {}  # so that ranges which overlap cost nothing more
+    for (top, column), (bottom, _) in sorted(sheet.merged_cell_ranges or ()):
+        if top < len(grid) and column < len(grid[top]) and top > filled_to.get(column, -1):
+            filled_to[column] = bottom
+            for row in grid[top + 1 : bottom + 1]:
+                row[column] = grid[top][column]
+    return grid
 
 
 def _text(cell: Any) -> str:

@@ -38,12 +38,18 @@ class Request:
 class Reading:
     files: list[Contents]
     notes: list[str]
-    parts: list[str]
     joined: dict[str, str]  # for each file whose contexts seem to join several documents, what stands between them
 
 
-def read(given: Iterable[Source | Path], request: Request, dataset: Dataset, progress: Progress = silent) -> Reading:
-    choices = request.choices()
+def read(
+    given: Iterable[Source | Path],
+    request: Request,
+    dataset: Dataset,
+    progress: Progress = silent,
+    findings: Findings | None = None,
+) -> Reading:
+    """`findings` fills up also where a file is refused."""
+    choices = replace(request.choices(), findings=findings or Findings())
     sources = unpacked(given, choices)
 
     def read_all(how: Choices) -> list[Contents]:
@@ -62,7 +68,7 @@ def read(given: Iterable[Source | Path], request: Request, dataset: Dataset, pro
     elif request.split_contexts:
         files = [joined.split(file, likely[file.name]) if file.name in likely else file for file in files]
     found = {name: separator.name for name, separator in likely.items()}
-    return Reading(files, list(choices.findings.notes), list(choices.findings.parts), found)
+    return Reading(files, list(choices.findings.notes), found)
 
 
 def unpacked(given: Iterable[Source | Path], choices: Choices) -> list[Source]:

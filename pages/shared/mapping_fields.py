@@ -1,6 +1,6 @@
 """The step in which a user says what the columns of a file hold."""
 
-import json
+import reprlib
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -47,7 +47,7 @@ def offer_saved(database: Database, source: Source, key: str) -> FieldMap | None
     for number, (name, mapping) in enumerate(fitting.items()):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"The saved mapping {quoted(name)} fits {source.name}.")
-            if st.button("Use it", key=f"{key} saved {number}", type="primary"):
+            if st.button("Use it", key=f"{key} saved {number}"):
                 return mapping
     return None
 
@@ -69,6 +69,10 @@ def step(database: Database, source: Source, part: str | None, start: FieldMap, 
     if name.strip():
         mappings.save(database, name, mapping)
     return mapping
+
+
+def forget() -> None:
+    st.session_state.pop("outlines", None)
 
 
 def _remembered(key: str, find: Callable[[], Found]) -> Found:
@@ -128,7 +132,7 @@ def _fields(found: outline.Outline, start: FieldMap, records: str | None, key: s
 
 
 def _described(path: str, example: Any) -> str:
-    shown = example if isinstance(example, str) else json.dumps(example, ensure_ascii=False)
+    shown = example if isinstance(example, str) else reprlib.repr(example)
     return path if example is None else f"{path}  ·  {' '.join(values.storable(shown[:60]).split())}"
 
 

@@ -1,9 +1,11 @@
 """Workbooks, Parquet, YAML and archives give what the plain file gives."""
 
 import gzip
+import io
 from datetime import date, datetime
 
 import pytest
+import xlsxwriter
 
 from tests.formats.helpers import as_parquet, as_workbook, as_zip, labels, refusal, saved
 from tests.support import read
@@ -29,6 +31,11 @@ def test_ids_stay_as_typed_however_the_file_is_packed(form):
         assert labels(packed) == {(key, key): 1 for key in IDS}
 
 
+def test_records_under_their_ids():
+    fixture = "cases:\n  007: {query: Why?, relevant_chunk_ids: [a]}\n  q2:\n    query: How?\n    judgments: {b: 1}\n"
+    assert labels(fixture) == {("007", "a"): 2, ("q2", "b"): 1}
+
+
 def test_yaml_fixtures():
     fixture = "# ours\nbase: &base {query_type: factual}\ncases:\n  - <<: *base\n    query_id: null\n    query: Top 5\n"
     fixture += "    reference_answer: null\n    relevant_chunk_ids: [010, null, 1.10, no]\n    metadata: {hard: true}\n"
@@ -45,7 +52,7 @@ def test_yaml_fixtures():
         ("- query: a\n- query: Note: b\n", "line 2: This is not valid YAML"),
         ("- &a {query: a, metadata: *a}\n", "no finished anchor"),
         (as_workbook(gold=[HEADER, [], ["q", 12345678901234567890, 1]]), "row 3: chunk_id is the number"),
-        (as_workbook(gold=[["a", "b"], [1, 2]]), "--map FIELD=PATH"),
+        (as_workbook(gold=[["a", "b"], [1, 2]]), 'No row at the top of "gold"'),
         (as_parquet([*ROWS[:1], {"query_id": None, "chunk_id": "a", "grade": 1}]), "row 2: Both query_id and query"),
         (as_zip({"a.zip": as_zip({"b": "q 0 a 1"})}), "inside another"),
         (as_zip({"README.md": "Hello"}), "no files of data"),
@@ -66,6 +73,16 @@ def test_numbers_and_dates_in_a_sheet():
         {"Asked": "2025-03-01"},
         "'=1",
     )
+
+
+def test_a_query_merged_over_its_chunks_counts_in_each_row():
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([HEADER, [None, "a", 1], [None, "b", 0]], 2):
+            sheet.write_row(number, 1, row)
+        sheet.merge_range(3, 1, 4, 1, "q")
+    assert labels(data.getvalue()) == {("q", "a"): 1, ("q", "b"): 0}
 
 
 def test_parquet_has_lists_and_types():

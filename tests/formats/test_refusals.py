@@ -34,7 +34,7 @@ REFUSED = [
     ([{"query_id": "q", "chunk_id": "a", "grde": 1}], 1, "is a grade"),
     ([{"qury_id": "q", "chunk_id": "a", "grade": 1}], 1, "no query_id or query"),
     ([{"query_id": "q", "chunk_id": "a", "rank": 1}], 1, "under `retrieved`"),
-    ([{"prompt": "Why?", "ideal": "So."}], 1, "--map FIELD=PATH"),
+    ([{"prompt": "Why?", "ideal": "So."}], 1, "prompt, ideal"),
     ("prompt,reply\nWhy?,So.\n", 1, "names no query_id"),
     ("query_id,relevant_chunks\nq,a\n", 2, "Rename it to relevant_chunk_ids"),
     ("query_id,chunk,label\nq,a,1\n", 1, "chunk's id or text"),

@@ -44,6 +44,7 @@ RAGAS = {
     "decimal commas": FRAME.to_csv(sep=";", decimal=","),
     "numpy": FRAME.assign(retrieved_contexts=FRAME.retrieved_contexts.map(lambda c: np.array(c, object))).to_csv(),
     "old names": FRAME.rename(columns=OLD_NAMES).to_csv(index=False),
+    "averages": FRAME.to_csv(index=False) + "Mean,,,,,0.5,\n",
     "columns": json.dumps(FRAME.to_dict("list")),
     "pandas json": FRAME.to_json(),
     "pandas split": FRAME.to_json(orient="split"),
@@ -61,6 +62,16 @@ def test_ragas_in_every_form(form):
     assert (retrieved(first), gold(first), first.result.answer) == (CONTEXTS, CONTEXTS[:1], "In May.")
     assert (first.result.evaluations, first.meta) == ({"faithfulness": 0.5}, {"persona_name": "Clerk"})
     assert (retrieved(second), second.result.evaluations) == ([], None)
+
+
+@pytest.mark.parametrize(
+    "cell", ["['One\nline' 'B']", "[np.str_('One\\nline'), 'B']", "[{'page_content': 'One\\nline', 'x': nan}, 'B']"]
+)
+def test_lists_as_python_prints_them(cell):
+    assert retrieved(read(as_csv([{"user_input": "Why?", "retrieved_contexts": cell}])).records[0]) == [
+        "One\nline",
+        "B",
+    ]
 
 
 def test_ragas_hops_become_evidence_groups():
@@ -90,6 +101,11 @@ def test_the_contexts_of_an_old_test_set_are_gold():
     row = {"question": "Why?", "contexts": ["So."], "ground_truths": ["A", "B"], "metadata": [{"page": 1}]}
     record = read(as_csv([row])).records[0]
     assert (gold(record), record.result, record.reference_answer) == (["So."], None, "A\nB")
+
+
+def test_questions_with_only_their_answers():
+    assert read("question,ground_truth\nWhy?,So.\n").records[0].reference_answer == "So."
+    assert [record.text for record in read('question\nWhy?\n"How, then?"\n').records] == ["Why?", "How, then?"]
 
 
 def test_another_tools_fields_in_our_own_records_stay_metadata():
@@ -175,9 +191,13 @@ def test_quepids_raters_give_their_lower_median():
     assert "0 (1×), 2 (1×), 3 (3×)" in refusal(book)
 
 
+def test_a_slip_in_a_raters_column_does_not_drop_the_rater():
+    assert 'line 4: The grade is "o"' in refusal("query,docid,Ada,Bo\ntv,a,1,1\ntv,b,1,1\ntv,c,o,1\n")
+
+
 def test_quepid_without_ratings():
     assert "a rater's column" in refusal("query,docid\ntv,a\n")
-    assert [record.text for record in read("query,docid,rating\ntv,a,\n").records] == ["tv"]
+    assert [record.text for record in read("query,docid,rating\ntv,a,\nradio\n").records] == ["tv", "radio"]
     assert rankings("Query Text,Doc ID,Doc Position\ntv,b,2\ntv,a,1\n") == {None: ["a", "b"]}
 
 
@@ -234,6 +254,10 @@ NESTED = {
 SPANS = {
     "json lines": FRAME_OF_SPANS,
     "csv": as_csv(FRAME_OF_SPANS),
+    "indexed": pd.DataFrame(FRAME_OF_SPANS)
+    .assign(**{"context.span_id": [1, 2]})
+    .set_index("context.span_id", drop=False)
+    .to_csv(),
     "parquet": as_parquet(FRAME_OF_SPANS),
     "otlp": [{"resourceSpans": [{"scopeSpans": [{"spans": OTLP}]}]}],
     "nested": [

@@ -15,7 +15,6 @@ Note = Callable[[str], None]
 
 RUN = "\0run"  # in a translated record: which of the file's runs it belongs to
 _SAID_ONCE = {"reference answer": ("reference_answer",), "result": ("retrieved", "answer", "scores", "passed")}
-_FIRST_KEPT = "The first is kept; to keep both, give each a query_id."
 QUESTION_KEYS = ("query", "question", "query_str", "input", "str_or_query_bundle", "messages", "content", "text")
 ANSWER_KEYS = ("answer", "response", "result", "output", "output_text", "generation", "messages", "content", "text")
 
@@ -38,6 +37,7 @@ class Given:
         if not isinstance(item, dict):
             raise RegradeError(f"{quoted(item)} is not an object.", "Write each record as {…}.")
         self._fields = {field_name(key): (key, value) for key, value in item.items()}
+        self.drop("unnamed:_0")  # the row numbers that pandas saved and read back
 
     def take(self, *names: str) -> Any:
         """The first of these that has a value."""
@@ -65,8 +65,10 @@ class Given:
             fields[name] = cells.texts(self.take(name), name)
         for name in ("query_type", "reference_answer", "answer", "unanswerable", "bad_question", "context_size"):
             fields[name] = self.take(name) if fields.get(name) is None else fields[name]
+        if isinstance(context := self.peek("context"), list) and all(isinstance(each, dict) for each in context):
+            fields["context"] = self.take("context") or None  # as a mapping gives it
         if fields.get("query_id") is None:
-            fields["query_id"] = self.take("query_id", "qid", "question_id")
+            fields["query_id"] = self.take("query_id", "qid", "question_id", "id")
         fields["metadata"] = self.rest() | (fields["metadata"] or {}) or None
         return {name: value for name, value in fields.items() if value is not None}
 
@@ -108,16 +110,19 @@ def first_of_repeats(items: Items, rows: Rows, note: Note) -> Items:
         for what, names in _SAID_ONCE.items() if "query_id" not in record else ():
             if not (said := {name: record[name] for name in names if name in record}):
                 continue
-            earlier, first = seen.setdefault((what, digest(str(record.get("query")))), (place, said))
+            earlier, first = seen.setdefault((what, _question(record)), (place, said))
             if earlier is not place:
                 record = {name: value for name, value in record.items() if name not in said}
             if first != said:
                 rows.skipped[reason := f"other {what}s of a repeated question"] += 1
                 if rows.skipped[reason] == 1:
-                    note(
-                        f"The question of {_short(earlier)} comes again in {_short(place)}, with another {what}. {_FIRST_KEPT}"
-                    )
+                    again = f"The question of {_short(earlier)} comes again in {_short(place)}, with another {what}."
+                    note(f"{again} The first is kept; to keep both, give each a query_id.")
         yield place, record
+
+
+def _question(record: Fields) -> str:
+    return digest(values.storable(str(record.get("query"))))
 
 
 def _short(place: Place) -> str:
@@ -128,7 +133,7 @@ def latest(items: Items, rows: Rows) -> Items:
     """A log holds a question as often as it was asked, and a run holds it once. `items` come oldest first."""
     kept: dict[tuple[str, str], tuple[Place, Fields]] = {}
     for place, record in items:
-        key = str(record.get(RUN)), digest(str(record.get("query_id") or record.get("query")))
+        key = str(record.get(RUN)), _question(record)
         if key in kept:
             rows.skipped["earlier results of a repeated question"] += 1
         kept[key] = place, record

@@ -14,7 +14,8 @@ from audit.formats.values import GradeMap
 from audit.records import UNJUDGED
 
 _QUERIES, _DOCUMENTS, _POSITIONS = ("query", "query_text"), ("docid", "doc_id"), ("doc_position", "position")
-_RATER = re.compile("rating|rater|judge|grade|annotator")
+_RATING = re.compile("rating|grade|judge?ment")
+_RATER = re.compile("rater|judge|annotator")
 _NO_RATER = re.compile(r"(.*_)?(id|position|rank|score|count|page|price|text|notes?|title|name|information_need)")
 _SETTLED = "final_rating"
 _TOP_RATING = 10
@@ -26,7 +27,7 @@ def _has_pairs(keys: set[str]) -> bool:
 
 
 def _is_snapshot(keys: set[str]) -> bool:
-    return _has_pairs(keys) and not keys.isdisjoint(_POSITIONS) and not any(map(_RATER.search, keys))
+    return _has_pairs(keys) and not keys.isdisjoint(_POSITIONS) and not any(map(_RATING.search, keys))
 
 
 def _snapshot(rows: Rows, _grade_map: GradeMap, _note: Note) -> Items:
@@ -74,13 +75,17 @@ def _rated(rows: Rows, grade_map: GradeMap, note: Note) -> Items:
 
 
 def _raters(keys: list[str], items: list[tuple[Place, Any]]) -> list[str]:
-    """Columns named as ratings, else those that hold only small numbers: Quepid names them after people."""
+    """Columns named as ratings, else those that mostly hold small numbers: Quepid names them after people."""
     others = [key for key in keys if field_name(key) not in (*_QUERIES, *_DOCUMENTS)]
     others = [key for key in others if not _NO_RATER.fullmatch(field_name(key))]
-    if named := [key for key in others if _RATER.search(field_name(key))]:
+    if named := [key for key in others if _RATING.search(field_name(key))]:
         return named
-    given = {key: {str(item.get(key) or "") for _, item in items if isinstance(item, dict)} for key in others}
-    return [key for key in others if all(map(_is_rating, given[key]))]
+
+    def holds_ratings(key: str) -> bool:
+        filled = [str(item[key]) for _, item in items if isinstance(item, dict) and item.get(key) is not None]
+        return 2 * sum(map(_is_rating, filled)) > len(filled) or not filled
+
+    return [key for key in others if _RATER.search(field_name(key)) or holds_ratings(key)]
 
 
 def _is_rating(cell: str) -> bool:

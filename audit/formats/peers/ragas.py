@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from audit.errors import RegradeError
+from audit.errors import RegradeError, quoted
 from audit.formats import cells, values
 from audit.formats.names import Fields, field_name
 from audit.formats.peers import dialect
@@ -14,6 +14,8 @@ from audit.formats.rows import Items, Rows
 from audit.formats.values import GradeMap
 
 _HOP = re.compile(r"\s*<(\d{1,3})-hop>\s*")
+_MEANS = re.compile(r"(average|avg|mean|overall|total)s?( scores?)?:?|", re.IGNORECASE)
+_ABOUT_A_METRIC = re.compile("^scores$|threshold|reason|explanation|comment")
 _GOLD = ("reference_contexts", "ground_truth_context", "ground_truth_contexts")
 _CONTEXTS = {"contexts", "retrieved_contexts", "retrieved_context_ids", "reference_context_ids", *_GOLD}
 _ANSWERS = ("response", "answer", "generated_answer")
@@ -24,12 +26,13 @@ _METRIC = re.compile(
 
 
 def fits(keys: set[str]) -> bool:
-    return "user_input" in keys or bool(keys & {"question", "query", "query_id"} and keys & _CONTEXTS)
+    is_asked = keys & {"question", "query", "query_id"}
+    return "user_input" in keys or bool(is_asked and keys & {*_CONTEXTS, "ground_truth", "ground_truths"})
 
 
 def translate(rows: Rows, _grade_map: GradeMap, note: Note) -> Items:
     keys = [field_name(key) for key in rows.field_names()]
-    metrics = [key for key in keys if _METRIC.search(key) and key != "scores"]
+    metrics = [key for key in keys if _METRIC.search(key) and not _ABOUT_A_METRIC.search(key)]
     # Before 0.2, a test set's gold and a run's chunks had the same name.
     is_gold = "contexts" in keys and not (metrics or {*_ANSWERS, *_GOLD} & {*keys})
     is_gold = is_gold or {"contexts", "retrieved_contexts"} <= {*keys}
@@ -47,11 +50,22 @@ def translate(rows: Rows, _grade_map: GradeMap, note: Note) -> Items:
             answer=given.take(*_ANSWERS),
             reference_answer=_reference(given.take("reference", "ground_truth", "ground_truths", "expected_answer")),
             retrieved=None if found is None else [chunk for _, chunk in found],
-            scores=_scores(given, metrics),
+            scores=_scores(given, metrics, rows.skipped),
             **_gold(labels or []),
         )
 
-    return dialect.first_of_repeats(dialect.each(rows, record), rows, note)
+    return dialect.first_of_repeats(_without_means(dialect.each(rows, record), rows), rows, note)
+
+
+def _without_means(items: Items, rows: Rows) -> Items:
+    """People add a row of averages under their results."""
+    for place, record in items:
+        if record.keys() - {"query", "metadata"} == {"scores"} and _MEANS.fullmatch(
+            str(record.get("query", "")).strip()
+        ):
+            rows.skipped["rows of averages"] += 1
+        else:
+            yield place, record
 
 
 def _chunks(texts: Any, ids: Any, skipped: Counter[str]) -> list[tuple[int | None, Fields]] | None:
@@ -91,12 +105,14 @@ def _reference(given: Any) -> str | None:
     return "\n".join(values.texts(given, "The reference") or ()) or None
 
 
-def _scores(given: Given, metrics: list[str]) -> Fields | None:
+def _scores(given: Given, metrics: list[str], skipped: Counter[str]) -> Fields | None:
     found = {}
     for name in metrics:
-        with suppress(RegradeError):  # such as faithfulness_reason, which stays as metadata
+        try:
             found[name] = values.number(given.peek(name), name)
             given.drop(name)
+        except RegradeError:
+            skipped[f"values of {quoted(name)} that are no numbers, and stay as metadata"] += 1
     return found if any(score is not None for score in found.values()) else None
 
 
