@@ -7,7 +7,7 @@ from pages.shared import frame, messages, rechunk_views, suggestion_views, url
 PURPOSE = (
     "No suggestion is open. A label belongs to one chunk, so it is lost when you cut your corpus anew, or when your "
     "golden set gives passages that differ from what your system retrieves. Regrade finds the chunks that share the "
-    "labelled text and suggests the same grade, for you to accept."
+    "labelled text and suggests the same grade, which counts once you accept it."
 )
 
 dataset = frame.begin("Suggestions")
@@ -18,10 +18,11 @@ waiting = [each for each in listed if each.kind != ORPHAN]
 with st.container(horizontal=True, vertical_alignment="center"):
     tabs = {"list": "All suggestions", "one": "One by one", "orphans": "Orphans", "rechunk": "Re-chunk"}
     tab = url.tabs("Show", "tab", tabs, resets=["page"])
-    st.caption(f"Open: {len(waiting):,}. Orphans: {len(orphans):,}. A suggestion counts only once you accept it.")
-    suggestion_views.upkeep(dataset)
-with st.container():
-    messages.show_pending()
+    st.caption(f"Open: {len(waiting):,}. Orphans: {len(orphans):,}.", width="content")
+    with st.container(horizontal=True):  # in this row, so that a message moves no button from under the pointer
+        messages.show_pending()
+    with st.container(horizontal=True, horizontal_alignment="right", width="content"):
+        suggestion_views.upkeep(dataset)
 
 if tab == "rechunk":
     rechunk_views.upload(dataset)

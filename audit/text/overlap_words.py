@@ -13,7 +13,7 @@ _LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]"  # `\w` lacks accents a
 _WORD = re.compile(rf"{TAG.pattern}|({UNSPACED.pattern}|(?:(?!{UNSPACED.pattern}){_LETTER})+)")
 _RUN = 3  # fewer words in a row are shared by chance
 _SOME, _MOST = 0.15, 0.5  # of the shorter text
-_NAME_WORDS = 4
+_NAME_WORDS, _CLAUSE_WORDS = 4, 12
 _LONG_TEXT = 1000  # words; above it the commonest are not searched for, which would take quadratic time
 _MOST_OF_ANSWER = 0.75
 
@@ -60,15 +60,20 @@ def shared_part(old: str, new: str) -> tuple[float, float, float, bool] | None:
     if share < _MOST and first.a > 1 and last.a + last.size < len(one) - 1:  # no cut explains it
         return None
     gaps = [(one[x.a + x.size : y.a], other[x.b + x.size : y.b]) for x, y in pairwise(runs)]
-    # A long unshared start or end is where the texts were cut. A short one may be a name.
-    if 0 < first.a <= _NAME_WORDS:
+    if _is_no_cut(first.a, first.b):
         gaps.append((one[: first.a], other[: first.b][-first.a :]))
-    if len(rest := one[last.a + last.size :]) <= _NAME_WORDS:
-        gaps.append((rest, other[last.b + last.size :][: len(rest)]))
+    rest, other_rest = one[last.a + last.size :], other[last.b + last.size :]
+    if _is_no_cut(len(rest), len(other_rest)):
+        gaps.append((rest, other_rest[: len(rest)]))
     if any(_swaps_a_fact(*gap) for gap in gaps) or _trades_figures(gaps):
         return None
     length = max(last.a - first.a, last.b - first.b) + last.size
     return first.a / len(one), (last.a + last.size) / len(one), sum(run.size for run in runs) / length, share < _MOST
+
+
+def _is_no_cut(old_words: int, new_words: int) -> bool:
+    """A long unshared start or end is where the texts were cut. A short one may be a name, or a clause with figures."""
+    return 0 < old_words <= max(_NAME_WORDS, min(new_words, _CLAUSE_WORDS))
 
 
 def _swaps_a_fact(before: list[str], after: list[str]) -> bool:

@@ -69,7 +69,7 @@ def upkeep(dataset: Dataset) -> None:
 
 
 def _narrowed(waiting: Sequence[Outline]) -> list[int]:
-    kinds = {kind: f"{_NAMES[kind]} ({n:,})" for kind, n in suggestions.counts(waiting).items() if n}
+    kinds = {kind: _NAMES[kind] for kind, count in suggestions.counts(waiting).items() if count}
     kind = url.choice(
         "Kind", "kind", {_ALL: "Every kind", **kinds}, resets=["page", "at"], label_visibility="collapsed", width=190
     )

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from tabulate import tabulate
 
 from audit.records import Chunk
-from audit.text.overlap_search import in_corpus
+from audit.text.overlap import Passage
+from audit.text.overlap_search import among, in_corpus
 from tests.benchmarks.data import machine
 from tests.support import ROOT
 
@@ -127,6 +128,25 @@ def measure(documents, way, *, sources, labelled, seed, removed=0.1):
     return len(new), right / len(given), len(given & wanted) / len(wanted), seconds
 
 
+def measure_in_place(documents, way, *, labelled, seed, depth=20):
+    """Gold as bare text, against a ranking drawn from its own document and the two on either side, its look-alikes."""
+    rng, (spans, rewrite) = random.Random(seed), WAYS[way]
+    old, pieces, names = cut(documents, paragraphs), {}, list(documents)
+    for piece in cut(documents, spans):
+        pieces.setdefault(piece.document, []).append(piece)
+    given, wanted = [], []
+    for gold in rng.sample(old, min(labelled, len(old))):
+        place = names.index(gold.document)
+        near = [piece for name in names[max(place - 2, 0) : place + 3] for piece in pieces[name]]
+        ranking = rng.sample(near, min(depth, len(near)))
+        found = among(
+            Passage(gold.text), {n: Passage(rewrite(p) if rewrite else p.text) for n, p in enumerate(ranking)}
+        )
+        given += [shared(gold, ranking[n]) > 0 for n in found]
+        wanted += [n in found for n, piece in enumerate(ranking) if shared(gold, piece) >= WORTH_FINDING]
+    return sum(given) / len(given), sum(wanted) / len(wanted)
+
+
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=random.randrange(1 << 30))
@@ -143,9 +163,10 @@ def main(arguments=None):
                 measure(documents, way, sources=sources, labelled=given.labelled, seed=given.seed)
                 for sources in (True, False)
             )
-            rows.append((name, way, *known, *unknown[1:]))
+            in_place = measure_in_place(documents, way, labelled=given.labelled, seed=given.seed)
+            rows.append((name, way, *known, *unknown[1:], *in_place))
     titles = ["corpus", "cut", "chunks", "precision", "recall", "s", "no parent_id: precision", "recall", "s"]
-    print(tabulate(rows, titles, floatfmt=".3f"))
+    print(tabulate(rows, [*titles, "in place: precision", "recall"], floatfmt=".3f"))
 
 
 if __name__ == "__main__":
