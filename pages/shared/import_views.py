@@ -45,7 +45,7 @@ def verdict_upload(dataset: Dataset) -> None:
 def note(text: str) -> None:
     """A reader's note, whose last sentence may name a flag."""
     text = re.sub(r"say so with --map \S+$", "say so under Columns.", text)
-    messages.show(text.replace("with --part", "under Options"))
+    messages.show(text.replace("with --part", "above"))
 
 
 def sample(file: Contents, title: str, count: int = _SAMPLE_ROWS) -> None:

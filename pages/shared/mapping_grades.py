@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from audit.errors import quoted
 from audit.formats import grades
 from audit.formats.refusals import ScaleError
 from audit.formats.values import GradeMap
@@ -25,7 +26,7 @@ def step(error: ScaleError, given: GradeMap, field_key: str) -> None:
         spelled = grades.spelled(grade)
         keys[spelled] = f"{field_key} {spelled}"
         with columns[number % _ACROSS]:
-            st.text(f"Grade {spelled[:40]}, found {error.found[grade]:,}×")
+            st.text(f"Grade {quoted(grade, 40) if isinstance(grade, str) else spelled}, found {error.found[grade]:,}×")
             st.selectbox(
                 f"Meaning {number + 1}",
                 _MEANINGS,

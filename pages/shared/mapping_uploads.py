@@ -56,7 +56,14 @@ class Uploads:
             self._asked = asked
         if self._findings.parts:
             parts = list(self._findings.parts)
-            st.selectbox("Read only the sheet, split or run", parts, None, key=f"part {self.key}", width=340)
+            st.selectbox(
+                "Read only the sheet, split or run",
+                parts,
+                None,
+                key=f"part {self.key}",
+                placeholder="Optional",
+                width=340,
+            )
         found = self._outcome
         if isinstance(found, LayoutError):
             messages.show(f"{found.where}: {found.cause} Say below what holds what.", "error")
