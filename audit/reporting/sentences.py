@@ -12,6 +12,7 @@ FIX_COLUMNS = "Problem", "What would fix it", "Tests", "Confirmed", "Most it cou
 FIXES_OVERLAP = "Each gain supposes that every such test then passes. They overlap, so do not add them."
 HEALTH_COLUMNS = "Check", "Queries", "What to do"
 WORK = {
+    Task.SUGGESTIONS: "Suggested grades to decide on",
     Task.GRADE: "Queries with chunks worth grading, in any run",
     Task.HALLUCINATIONS: "Flagged hallucinations to review",
     Task.REFUSALS: "Flagged refusals to review",

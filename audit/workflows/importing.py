@@ -1,17 +1,18 @@
 """Importing golden sets, runs and corpora: all or nothing."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from audit.errors import RegradeError, quoted
+from audit.errors import RegradeError, UnavailableError, quoted
 from audit.formats.source import Progress, silent
 from audit.merging import originals as label_merging
 from audit.merging import runs as run_merging
 from audit.merging.runs import IfExists
 from audit.merging.summary import Plan, Summary, summarise
 from audit.records import UNJUDGED, Contents
-from audit.workflows import matching, versions
+from audit.workflows import matching, suggestions, versions
 from audit.workflows.database import Dataset, Transaction, checked_name
 from db import datasets, judgments, originals, runs
 
@@ -54,6 +55,12 @@ def import_files(
                 tx.change_settings(settings)
             if then:
                 then(tx)
+        with suppress(UnavailableError):  # the import stands, and the Suggestions page can match later
+            if not then and (waiting := suggestions.after_import(dataset, progress)):
+                summary.warnings.append(
+                    f"Chunks that share text with labelled ones, each with a suggested grade: {waiting:,}. "
+                    "They count only once somebody accepts them under Suggestions."
+                )
     progress("Done", 1)
     return summary
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from audit.formats.source import Progress, silent
 from audit.metrics.scorecard import Rules
-from audit.workflows import health, queue, review, sample, scores, taxonomy
+from audit.workflows import health, queue, review, sample, scores, suggestions, taxonomy
 from audit.workflows.database import Dataset
 from audit.workflows.diagnosis import Rate
 from audit.workflows.failures import Failures
@@ -17,6 +17,7 @@ from audit.workflows.taxonomy import Tallies
 
 class Task(StrEnum):
     CORPUS = "corpus"
+    SUGGESTIONS = "suggestions"
     GRADE = "grade"
     HALLUCINATIONS = "hallucinations"
     REFUSALS = "refusals"
@@ -57,12 +58,13 @@ class Overview:
 def overview(dataset: Dataset, run: str | None, progress: Progress = silent) -> Overview:
     found = Failures.of(dataset, run, progress)
     run, rates = found.audit.now.run, found.audit.rates()
-    flags = review.unsettled(dataset, run)
+    flags, suggested = review.unsettled(dataset, run), suggestions.open_count(dataset)
     with live(dataset) as now:
         settings = now.tx.settings
         card = now.scorecard(run, "current", Rules((settings.k,), settings.min_grade))
         estimate, scope = sample.estimate(now, run), queue.Scope((run,))
         left = {
+            Task.SUGGESTIONS: suggested,
             Task.GRADE: int(np.count_nonzero(queue.waiting(now, queue.Scope()))),
             Task.HALLUCINATIONS: flags["hallucinations"],
             Task.REFUSALS: flags["refusals"],

@@ -1,14 +1,17 @@
 """Messages that may hold users' text. Streamlit's own alerts read Markdown, which would alter it and fetch images."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from html import escape
-from typing import Literal
+from typing import Literal, TypeVar
 
 import streamlit as st
 
 from audit.errors import RegradeError
 from audit.formats.source import Progress
+
+T = TypeVar("T")
 
 # What a command's flag is called on screen.
 _ON_SCREEN = {
@@ -55,6 +58,16 @@ def progress() -> Iterator[Progress]:
         yield report
     finally:
         slot.empty()
+
+
+def to_the_end(work: Callable[[Progress], T]) -> T:
+    """With a progress bar, and in a thread of its own, since a click elsewhere stops a script at its next drawing."""
+    steps = [("Importing", 0.0)]
+    with ThreadPoolExecutor(1) as pool, progress() as report:
+        job = pool.submit(work, lambda step, share: steps.append((step, share)))
+        while wait([job], timeout=0.2).not_done:
+            report(*steps[-1])
+    return job.result()
 
 
 def show_after_rerun(text: str) -> None:

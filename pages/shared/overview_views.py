@@ -22,6 +22,7 @@ class _Place(NamedTuple):
 
 _PLACES = {
     Task.CORPUS: _Place("Import the chunks' text", "import_files", {}),
+    Task.SUGGESTIONS: _Place("Decide on the suggested grades", "suggestions", {}),
     Task.GRADE: _Place("Grade the chunks that matter most", "grade", {"show": "queue", "run": "", "type": ""}),
     Task.HALLUCINATIONS: _Place("Review the flagged hallucinations", "review", {"tab": "hallucinations"}),
     Task.REFUSALS: _Place("Review the flagged refusals", "review", {"tab": "refusals"}),

@@ -1,6 +1,6 @@
 """Uploading a corpus that was cut anew."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 
 import streamlit as st
 
@@ -8,9 +8,7 @@ from audit.formats import detect
 from audit.formats.source import Source
 from audit.workflows import rechunking, versions
 from audit.workflows.database import Dataset
-from pages.shared import grids, messages
-
-_BUILT_IN = {"current": "Current labels", "original": "Original labels"}
+from pages.shared import grids, messages, version_views
 
 
 def upload(dataset: Dataset) -> None:
@@ -21,7 +19,7 @@ def upload(dataset: Dataset) -> None:
     uploads = st.file_uploader("The new corpus: chunk_id and text", accept_multiple_files=True)
     with st.container(horizontal=True):
         name = st.text_input("Name of the new dataset", f"{dataset.name}-rechunked", width=340)
-        labels = _BUILT_IN | {version.name: f"Version: {version.name}" for version in versions.listed(dataset)}
+        labels = version_views.choices(versions.listed(dataset))
         which = st.selectbox("Labels to carry over", labels, format_func=labels.__getitem__, width=240)
     if not uploads:
         st.session_state.pop("rechunk_plan", None)
@@ -43,13 +41,7 @@ def upload(dataset: Dataset) -> None:
 
 
 def _make(planned: rechunking.Plan, into: Dataset) -> None:
-    # In a thread of its own, since a click elsewhere stops this script at its next drawing.
-    steps = [("Importing", 0.0)]
-    with ThreadPoolExecutor(1) as pool, messages.progress() as progress:
-        job = pool.submit(rechunking.carry_out, planned, into, lambda *step: steps.append(step))
-        while wait([job], timeout=0.2).not_done:
-            progress(*steps[-1])
-    job.result()
+    messages.to_the_end(partial(rechunking.carry_out, planned, into))
     del st.session_state["rechunk_plan"]
     messages.show_after_rerun(f"Made the dataset {into.name}. Labels kept: {planned.summary.kept:,}.")
     st.query_params.from_dict({"dataset": into.name})

@@ -179,6 +179,7 @@ def test_users_text_is_shown_as_typed_everywhere_and_fetches_nothing(open_page, 
         expect(page.locator(part)).to_have_text(text)
     saved(page)
     page.get_by_role("link", name="Review", exact=True).click()
+    expect(page.get_by_text("in this tab are confirmed")).to_be_visible()
     page.get_by_text("All answers").click()
     expect(page.locator(".response")).to_have_text(text)
     page.get_by_role("link", name="Failures").click()

@@ -245,3 +245,12 @@ def test_a_blind_grade_that_its_author_corrects_in_the_open_returns_to_the_sampl
     judge(dataset, "Ana", "q", "a", "grade", 2)
     found = overview(dataset, None)
     assert (found.estimate.rate, found.left[Task.SAMPLE]) == (None, 1)
+
+
+def test_gold_given_as_text_is_matched_on_import_and_is_the_next_task(dataset):
+    passage = "The warranty lasts for 24 months from the day of delivery, and covers parts and labour."
+    gold, wider = {"text": passage}, {"chunk_id": "c", "text": f"Terms of sale. {passage} Returns go to Lisbon."}
+    summary = load(dataset, run=[{"query": "How long?", "relevant_chunk_ids": [gold], "retrieved": [wider]}])
+    assert "suggested grade: 1" in summary.warnings[0]
+    found = overview(dataset, None)
+    assert (found.next_task, found.tallies.failing) == (Task.SUGGESTIONS, 1)
