@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 
 import streamlit as st
 
@@ -76,13 +76,7 @@ if (found := given.read(request, target, f"map {imported}")) is None:
 files = found.files
 
 if st.session_state.get("import_now"):
-    # In a thread of its own, since a click elsewhere stops this script at its next drawing.
-    steps = [("Importing", 0.0)]
-    with ThreadPoolExecutor(1) as pool, messages.progress() as progress:
-        job = pool.submit(importing.import_files, target, files, options, lambda *step: steps.append(step))
-        while wait([job], timeout=0.2).not_done:
-            progress(*steps[-1])
-    st.session_state["import_summary"] = job.result()
+    st.session_state["import_summary"] = messages.to_the_end(partial(importing.import_files, target, files, options))
     st.session_state["imports_done"] = imported + 1
     frame.choose_dataset(target.name)
     st.rerun()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 from typing import Any
 
 from audit import limits, records
@@ -12,6 +13,7 @@ from audit.formats.refusals import LayoutError
 from audit.formats.values import GradeMap
 from audit.records import Chunk, Contents, Label, Mention, Record, Result, Status
 
+Ranking = tuple[list[Mention], list[float] | None]
 Keep = Callable[[Chunk], bool]  # whether a chunk of a corpus is wanted
 
 UNREFERENCED = "corpus chunks that nothing refers to"
@@ -151,10 +153,7 @@ class Builder:
             passed=values.flag(known.get("passed"), "passed"),
         )
         if (retrieved := _list(known.get("retrieved"), "retrieved")) is not None:
-            found = [mention for item in retrieved if (mention := self._mention(item, "retrieved"))[0]]
-            result.ranking = [chunk for chunk, _ in found if chunk]
-            if any(score is not None for _, score in found):
-                result.scores = [math.nan if score is None else score for _, score in found]
+            result.ranking, result.scores = _plain_ranking(retrieved) or self._ranking(retrieved)
         if (context := _list(known.get("context"), "context")) is not None:
             result.context = [chunk for item in context if (chunk := self._mention(item, "context")[0])]
         if (size := values.number(known.get("context_size"), "context_size")) is not None:
@@ -163,6 +162,11 @@ class Builder:
             result.context_size = int(size)
         # The size of a context alone does not make a run.
         return None if result == Result(context_size=result.context_size) else result
+
+    def _ranking(self, retrieved: list[Any]) -> Ranking:
+        found = [mention for item in retrieved if (mention := self._mention(item, "retrieved"))[0]]
+        scores = [math.nan if score is None else score for _, score in found]
+        return [chunk for chunk, _ in found if chunk], scores if any(score is not None for _, score in found) else None
 
     def _mention(self, item: Any, name: str) -> tuple[Mention | None, float | None]:
         if not isinstance(item, dict):
@@ -188,6 +192,22 @@ class Builder:
         chunk = Chunk(chunk_id, text, values.identifier(known.get("parent_id"), "parent_id"), metadata or None)
         earlier = self._seen.setdefault((chunk_id, text), chunk)  # runs repeat texts; hold each once
         return earlier if earlier == chunk else chunk
+
+
+def _plain_ranking(retrieved: list[Any]) -> Ranking | None:
+    """The usual ranking, of ids or of ids and scores, taken whole. Any other is read item by item."""
+    if values.are_plain_ids(retrieved):
+        return retrieved, None
+    if set(map(type, retrieved)) != {dict} or set(map(len, retrieved)) != {2}:
+        return None
+    try:
+        ids, scores = (
+            list(map(itemgetter("chunk_id"), retrieved)),
+            list(map(float, map(itemgetter("score"), retrieved))),
+        )
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return None
+    return (ids, scores) if values.are_plain_ids(ids) and not math.isnan(sum(scores)) else None
 
 
 def _check_spelling(given: Fields, layout: Layout) -> None:

@@ -129,7 +129,7 @@ def _row(columns: list[str], cells: Iterable[str]) -> Fields:
 
 
 def _items(name: str, lines: trec.Lines, header: Header, skipped: Counter[str]) -> Items:
-    columns, is_ended = header.names, True
+    columns, is_named, is_ended = header.names, all(header.names), True
 
     def body() -> Iterator[str]:
         nonlocal is_ended
@@ -141,8 +141,11 @@ def _items(name: str, lines: trec.Lines, header: Header, skipped: Counter[str]) 
     number = header.line + 1
     try:
         for cells in reader:
-            bare = [cell.strip() for cell in cells]
-            if _is_comment(bare, len(columns)):
+            bare = list(map(str.strip, cells))
+            if is_named and len(bare) == len(columns) and all(bare) and bare[0][0] not in "#:-" and bare != columns:
+                given = map(unguard, cells) if "'" in "".join(cells) else cells  # a full row, as most are
+                yield Place(name, number), dict(zip(columns, given, strict=False))
+            elif _is_comment(bare, len(columns)):
                 skipped["lines that begin with #"] += 1
             elif bare != header.names and not all(not cell or _RULE.fullmatch(cell) for cell in bare):
                 if any(bare[len(columns) :]) or (len(cells) == 1 < len(columns) and columns != _QUEPID):

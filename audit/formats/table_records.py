@@ -57,24 +57,28 @@ def _named(rows: Rows, columns: list[tuple[str, str]]) -> Items:
 
 def ranked(rows: Items) -> Items:
     """From a row for each retrieved chunk to one for each query, with its chunks in the order of their ranks."""
-    queries: dict[str, tuple[Place, Fields, dict[float, tuple[Place, Fields]]]] = {}
+    queries: dict[str, tuple[Place, Fields, dict[float, tuple[int, Fields]]]] = {}
+    about: Fields | None = None
+    items: dict[float, tuple[int, Fields]] = {}
     for place, row in rows:
         item: Fields = {field: row.pop(field) for field in ("chunk_id", "text", "parent_id", "score") if field in row}
-        key = str(row.get("query") if row.get("query_id") is None else row["query_id"]).strip()
-        _, query, items = queries.setdefault(key, (place, {}, {}))
+        spelled_rank = row.pop("rank", None)
+        if row != about:  # else it says of its query what the row above did
+            about, key = row, str(row.get("query") if row.get("query_id") is None else row["query_id"]).strip()
+            _, query, items = queries.setdefault(key, (place, {}, {}))
+            query.update({field: value for field, value in row.items() if query.get(field) is None})
         try:
-            values.number(item.get("score"), "The score")  # here, where its line is known
-            rank = values.number(row.pop("rank", None), "The rank")
-            if rank is None:
+            if "score" in item:
+                item["score"] = values.number(item["score"], "The score")  # here, where its line is known
+            if (rank := values.number(spelled_rank, "The rank")) is None:
                 raise RegradeError("The rank is empty.", "Fill it in, or remove the row.")
-            earlier, other = items.setdefault(rank, (place, item))
+            earlier, other = items.setdefault(rank, (place.line, item))
             if other != item:
                 raise RegradeError(
-                    f"The query {quoted(key)} has rank {rank:g} here and on line {earlier.line}.",
+                    f"The query {quoted(key)} has rank {rank:g} here and on line {earlier}.",
                     "Give each rank once, and put each run in a file of its own.",
                 )
         except RegradeError as error:
             raise error.at(place) from None
-        query.update({field: value for field, value in row.items() if query.get(field) is None})
     for place, query, items in queries.values():
         yield place, {**query, "retrieved": [items[rank][1] for rank in sorted(items)]}

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from audit import limits
 from audit.errors import Place, RegradeError, quoted
 from audit.formats import fields, names, values
 from audit.records import Chunk, Contents, Label, Mention, Record, Result
@@ -32,16 +33,14 @@ class Shape(NamedTuple):
         return cells
 
 
-class Hit(NamedTuple):
-    score: float
-    chunk_id: str
+Hit = tuple[float, str]  # a score and a chunk's id
 
 
 def ranked(hits: list[Hit]) -> Result:
     """trec_eval's order: score down, then id down. The rank column plays no part."""
     hits.sort(reverse=True)
-    ranking: list[Mention] = [hit.chunk_id for hit in hits]
-    return Result(ranking, [hit.score for hit in hits])
+    ranking: list[Mention] = [chunk_id for _, chunk_id in hits]
+    return Result(ranking, [score for score, _ in hits])
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -124,35 +123,48 @@ def read_qrels(name: str, lines: Lines, shape: Shape, grade_map: values.GradeMap
 def read_run(name: str, lines: Lines, shape: Shape) -> Contents:
     skipped: Counter[str] = Counter()
     queries: dict[str, tuple[int, str, list[Hit]]] = {}
-    for number, line in _data(lines, skipped):
-        cells = shape.cells(line)
-        try:
-            if len(cells) < 6:
-                raise RegradeError(
-                    f"The line has {len(cells)} columns, and a TREC run has 6: query, Q0, chunk, rank, score, name.",
-                    _AS_COMMENT,
-                )
-            if not (cells[3].isdigit() or NUMBER.fullmatch(cells[3] or "0")):
-                raise RegradeError(
-                    f"The rank is {quoted(cells[3])}.", "It must be a number. If an id has a space, separate with tabs."
-                )
-            cells[5] = cells[5].partition(" ")[0]  # trec_eval ignores what follows the name
-            if cells[0] not in queries:
-                queries[_id(cells[0], "The query id")] = number, cells[5], []
-            first, tag, hits = queries[cells[0]]
-            if cells[5] != tag:
-                raise RegradeError(
-                    f"The query is in the run {quoted(cells[5])} here, and in {quoted(tag)} on line {first}.",
-                    "Put each run in a file of its own.",
-                )
-            score = values.number(cells[4], "The score")
-            if score is None:
-                raise RegradeError("The score is missing or NaN.", "A TREC run is ranked by its scores, so give one.")
-            hits.append(Hit(score, _id(cells[2], "The chunk id")))
-        except RegradeError as error:
-            raise error.at(Place(name, number)) from None
+    query = tag = None
+    hits: list[Hit] = []
+    for number, line in lines:
+        # Nearly every line goes on with the query above it, and has nothing in it that needs a second look.
+        cells = line.split()
+        if len(cells) == 6 and cells[0] == query and cells[5] == tag and cells[3].isdigit() and not shape.separator:
+            chunk_id, score = cells[2], cells[4]
+            is_plain = chunk_id.isprintable() and len(chunk_id) <= limits.ID_CHARACTERS and '"' not in line
+            if is_plain and score.isascii() and score.removeprefix("-").replace(".", "", 1).isdigit():
+                hits.append((float(score), chunk_id))
+                continue
+        for _ in _data([(number, line)], skipped):
+            try:
+                query, tag, hit = _hit(shape.cells(line))
+                first, first_tag, hits = queries.setdefault(query, (number, tag, []))
+                if tag != first_tag:
+                    raise RegradeError(
+                        f"The query is in the run {quoted(tag)} here, and in {quoted(first_tag)} on line {first}.",
+                        "Put each run in a file of its own.",
+                    )
+                hits.append(hit)
+            except RegradeError as error:
+                raise error.at(Place(name, number)) from None
     records = [Record(Place(name, first), key, result=ranked(hits)) for key, (first, _, hits) in queries.items()]
     return Contents(name, "trec-run", records, skipped=skipped)
+
+
+def _hit(cells: list[str]) -> tuple[str, str, Hit]:
+    """With its query and the run's name."""
+    if len(cells) < 6:
+        raise RegradeError(
+            f"The line has {len(cells)} columns, and a TREC run has 6: query, Q0, chunk, rank, score, name.",
+            _AS_COMMENT,
+        )
+    if not (cells[3].isdigit() or NUMBER.fullmatch(cells[3] or "0")):
+        raise RegradeError(
+            f"The rank is {quoted(cells[3])}.", "It must be a number. If an id has a space, separate with tabs."
+        )
+    query, score = _id(cells[0], "The query id"), values.number(cells[4], "The score")
+    if score is None:
+        raise RegradeError("The score is missing or NaN.", "A TREC run is ranked by its scores, so give one.")
+    return query, cells[5].partition(" ")[0], (score, _id(cells[2], "The chunk id"))  # trec_eval ignores the rest
 
 
 def read_texts(name: str, lines: Lines, keep: fields.Keep | None, *, corpus: bool) -> Contents:

@@ -68,6 +68,14 @@ def identifier(value: Any, name: str) -> str | None:
     return text or None
 
 
+def are_plain_ids(items: list[Any]) -> bool:
+    """Whether `identifier` would leave each as it is, and none could be a sentence. One look at all is far quicker."""
+    if set(map(type, items)) != {str}:
+        return False
+    joined = "".join(items)
+    return joined.isprintable() and " " not in joined and all(items) and max(map(len, items)) <= limits.ID_CHARACTERS
+
+
 def is_sentence(value: str) -> bool:
     """Whether what stands in the place of an id reads as text. An id may have spaces, as a file's name does."""
     count = len(value.split(maxsplit=12))
@@ -104,12 +112,15 @@ def flag(value: Any, name: str) -> bool | None:
 
 def number(value: Any, name: str) -> float | None:
     """A blank is None. A decimal comma is read as a point."""
-    if value is None or (isinstance(value, str) and not value.strip()):
-        return None
     try:
-        found = float(value.replace(",", ".").replace("−", "-") if type(value) is str else value)
+        found = float(value)
     except (TypeError, ValueError, OverflowError):
-        raise RegradeError(f"{name} is {quoted(value)}.", "It must be a number.") from None
+        if value is None or (isinstance(value, str) and not value.strip()):
+            return None
+        try:
+            found = float(value.replace(",", ".").replace("−", "-"))
+        except (AttributeError, ValueError):
+            raise RegradeError(f"{name} is {quoted(value)}.", "It must be a number.") from None
     return None if math.isnan(found) else found
 
 

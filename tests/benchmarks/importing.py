@@ -5,14 +5,18 @@ import json
 import random
 import sqlite3
 import tempfile
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 from tabulate import tabulate
 
+from audit.workflows import history, judging
+from audit.workflows.database import Database
 from tests.benchmarks.data import machine, timed
 from tests.benchmarks.processes import measured
+from tests.support import load, operation, with_text
 
 DEPTH = 100
 
@@ -61,6 +65,23 @@ def measure(rows, write, rounds):
     return float(np.median(peer)), *np.median(own, axis=0)
 
 
+def longest_save(rows):
+    """How long a grade waits for its commit, at worst, while the rows are imported into the same dataset."""
+    with tempfile.TemporaryDirectory() as folder, closing(Database(f"{folder}/busy.db")) as database:
+        dataset, file, waits = database.dataset(), Path(folder, "run.txt"), []
+        file.write_text(trec(rows))
+        load(dataset, golden=[{"query_id": "graded", "relevant_chunk_ids": with_text("a")}])
+        grade = operation(dataset, "graded", "a", "grade", 1)
+        with ThreadPoolExecutor(1) as pool:
+            job = pool.submit(measured, database.location, "import", file)
+            while wait([job], timeout=0.2).not_done:
+                sent = grade.model_copy(update={"id": f"operation-{len(waits)}"})
+                waits.append(timed(lambda sent=sent: judging.save(dataset, "Grader", [sent])))
+        job.result()
+        assert history.count(dataset) == len(waits)
+    return max(waits)
+
+
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
@@ -68,13 +89,14 @@ def main(arguments=None):
     parser.add_argument("--seed", type=int, default=random.randrange(1 << 30))
     given = parser.parse_args(arguments)
     print(f"{machine()}, SQLite {sqlite3.sqlite_version}, seed {given.seed}")
-    lines = []
+    lines, waits = [], []
     for spread in 0.1, 10:  # the corpus, as a multiple of the rows
         small, large = (ranked_rows(n, max(int(n * spread), DEPTH), given.seed) for n in (given.rows // 10, given.rows))
         for write in trec, records, table:
             (_, tenth, _), (peer, seconds, memory) = (measure(rows, write, given.rounds) for rows in (small, large))
             figures = f"{peer:.2f} s", f"{seconds:.2f} s", f"{seconds / peer:.1f}×", f"{memory:.0f} MiB"
             lines.append([write.__name__, f"{len({row[1] for row in large}):,}", *figures, f"{seconds / tenth:.1f}×"])
+        waits.append(f"{longest_save(large):.2f} s")
     titles = [
         "file",
         "distinct chunks",
@@ -85,6 +107,7 @@ def main(arguments=None):
         "over a tenth of the rows",
     ]
     print(tabulate(lines, titles, "github"))
+    print(f"The longest save during an import of the TREC file: {' and '.join(waits)}")
 
 
 if __name__ == "__main__":

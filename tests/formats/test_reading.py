@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 
 import pytest
 
@@ -157,3 +158,24 @@ def test_nan_in_json_is_no_score():
     result = read([{"query_id": "q", "retrieved": retrieved, "scores": {"f": math.nan}}]).records[0].result
     assert result.scores == pytest.approx([math.nan, 0.5], nan_ok=True)
     assert result.evaluations == {"f": None}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_ranking_reads_the_same_whether_or_not_it_is_plain_enough_to_take_whole(seed):
+    rng = random.Random(seed)
+    ids = ["007", "é", "a.b", "x" * 600, "\ufeffbom", "1e5", "'=x", *map(str, range(30))]
+    scores = ["1", "-2.5", ".5", "3.", "1e-3", "+4", "-0"]
+    rows = [(f"q{n}", key, rng.choice(scores)) for n in range(6) for key in rng.sample(ids, 8)]
+
+    def results(content):
+        return [(record.query_id, record.result) for record in read(content).records]
+
+    def trec(mark):
+        return "".join(mark.join([query, "Q0", key, "1", score, "run"]) + "\n" for query, key, score in rows)
+
+    def records(**more):
+        items = [{"chunk_id": key, "score": float(score), **more} for _, key, score in rows]
+        return [{"query_id": f"q{n}", "retrieved": items[8 * n : 8 * n + 8]} for n in range(6)]
+
+    assert results(trec(" ")) == results(trec(";"))
+    assert results(records()) == results(records(rank=1))

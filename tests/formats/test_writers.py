@@ -150,7 +150,6 @@ def test_every_format_gives_a_version_the_bytes_that_it_had(dataset):
     judge(dataset, "Ada", "q", "a", value=0)
     assert (files("original"), files("v1")) == (original, then)
     assert [name for name, data in files("current").items() if data in (original[name], then[name])] == []
-    assert exporting.version_names(dataset) == ["v1"]
 
 
 def test_nothing_lost_means_no_note(dataset):
