@@ -3,9 +3,11 @@ import streamlit as st
 from audit import limits
 from audit.errors import RegradeError
 from audit.metrics.retrieval import MEANINGS
-from audit.workflows import compare, compare_measures, status
-from audit.workflows.compare_measures import OF_ANSWERS, Request
-from pages.shared import compare_views, frame, messages, url
+from audit.workflows import status
+from audit.workflows.scoring import compare, compare_measures
+from audit.workflows.scoring.compare_measures import OF_ANSWERS, Request
+from pages.shared import frame, messages, url
+from pages.shared.views import compare_views
 
 dataset = frame.begin("Compare")
 frame.follow(dataset)

@@ -1,7 +1,8 @@
 import streamlit as st
 
 from audit.workflows import status
-from pages.shared import export_views, frame, messages, sheet_views, url
+from pages.shared import frame, messages, url
+from pages.shared.views import export_views, sheet_views
 
 VIEWS = {"file": "A file", "sheet": "A sheet for an expert"}
 

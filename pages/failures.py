@@ -1,9 +1,10 @@
 import streamlit as st
 
 from audit.workflows import status
-from audit.workflows.failures import Failures
-from pages.shared import failure_table, frame, messages, url
-from pages.shared.failure_views import FILTERS, VIEWS
+from audit.workflows.explaining.failures import Failures
+from pages.shared import frame, messages, url
+from pages.shared.views import failure_table
+from pages.shared.views.failure_views import FILTERS, VIEWS
 
 dataset = frame.begin("Failures")
 frame.follow(dataset)

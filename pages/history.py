@@ -1,7 +1,8 @@
 import streamlit as st
 
-from audit.workflows import history
-from pages.shared import frame, grids, import_views, messages, url
+from audit.workflows.grading import history
+from pages.shared import frame, grids, messages, url
+from pages.shared.views import import_views
 
 EVERYONE = ""
 MOST_REPLACED = 200

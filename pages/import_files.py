@@ -4,9 +4,11 @@ import streamlit as st
 
 from audit.formats import values
 from audit.merging.runs import IfExists
-from audit.workflows import answers, demo, importing, reading
 from audit.workflows.database import DEFAULT_DATASET
-from pages.shared import frame, import_views, mapping_uploads, messages
+from audit.workflows.intake import demo, importing, reading
+from audit.workflows.reviewing import answers
+from pages.shared import frame, messages
+from pages.shared.views import import_views, mapping_uploads
 
 IF_EXISTS = {IfExists.REFUSE: "Stop and tell me", IfExists.REPLACE: "Replace", IfExists.APPEND: "Append"}
 

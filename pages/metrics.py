@@ -4,11 +4,13 @@ import streamlit as st
 
 from audit import limits
 from audit.metrics.retrieval import DEFAULT_CUTOFFS, MEANINGS, cutoffs
-from audit.workflows import before_after, status
-from audit.workflows.before_after import BeforeAfter, Listing
-from audit.workflows.scores import Selection
-from pages.shared import answer_views, charts, frame, grids, messages, score_views, url
-from pages.shared.score_views import metric_name
+from audit.workflows import status
+from audit.workflows.scoring import before_after
+from audit.workflows.scoring.before_after import BeforeAfter, Listing
+from audit.workflows.scoring.scores import Selection
+from pages.shared import frame, grids, messages, url
+from pages.shared.views import answer_views, charts, score_views
+from pages.shared.views.score_views import metric_name
 
 SHOW = {"all": "All queries", "failures": "Failures", "changed": "Changed by the audit"}
 ORDER = {

@@ -1,10 +1,12 @@
 import streamlit as st
 
 from audit.reporting import sentences
-from audit.workflows import demo, status, versions
+from audit.workflows import status, versions
 from audit.workflows.database import Dataset
-from audit.workflows.overview import overview
-from pages.shared import frame, messages, overview_views, version_views
+from audit.workflows.explaining.overview import overview
+from audit.workflows.intake import demo
+from pages.shared import frame, messages
+from pages.shared.views import overview_views, version_views
 
 dataset = frame.begin("Overview", needs_data=False)
 frame.follow(dataset)

@@ -6,9 +6,11 @@ import streamlit as st
 from audit.errors import RegradeError
 from audit.formats.patching.fixture import Naming
 from audit.formats.source import Source
-from audit.workflows import patch_summary, patching, versions
-from audit.workflows.patch_plan import Extras
-from pages.shared import frame, grids, messages, url, version_views
+from audit.workflows import versions
+from audit.workflows.delivery import patch_summary, patching
+from audit.workflows.delivery.patch_plan import Extras
+from pages.shared import frame, grids, messages, url
+from pages.shared.views import version_views
 
 CHANGES_SHOWN = 500
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from audit.answers.meanings import OUTCOME_TITLES
 from audit.records import GRADES
-from audit.workflows import answers, review
+from audit.workflows.reviewing import answers, review
 from pages.shared import browser, frame, messages, passes, url
 
 TABS = {"hallucinations": "Flagged hallucinations", "refusals": "Flagged refusals", "all": "All answers"}

@@ -3,7 +3,8 @@ import streamlit as st
 from audit import limits
 from audit.taxonomy.categories import MEASURES
 from audit.workflows import status
-from pages.shared import frame, managing_views, messages, url
+from pages.shared import frame, messages, url
+from pages.shared.views import managing_views
 
 dataset = frame.begin("Settings")
 settings = dataset.settings()

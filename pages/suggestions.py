@@ -1,8 +1,9 @@
 import streamlit as st
 
-from audit.workflows import suggestions
-from audit.workflows.suggesting import ORPHAN
-from pages.shared import frame, messages, rechunk_views, suggestion_views, url
+from audit.workflows.carrying import suggestions
+from audit.workflows.carrying.suggesting import ORPHAN
+from pages.shared import frame, messages, url
+from pages.shared.views import rechunk_views, suggestion_views
 
 PURPOSE = (
     "No suggestion is open. A label belongs to one chunk, so it is lost when you cut your corpus anew, or when your "

@@ -1,7 +1,8 @@
 import streamlit as st
 
 from audit.workflows import versions
-from pages.shared import frame, grids, messages, url, version_views
+from pages.shared import frame, grids, messages, url
+from pages.shared.views import version_views
 
 dataset = frame.begin("Versions")
 messages.show_pending()

@@ -10,9 +10,12 @@ import pytest
 from audit.formats import detect
 from audit.formats.source import Source
 from audit.merging.runs import IfExists
-from audit.workflows import exporting, importing, judging, scores
-from audit.workflows.answer_book import answer_book
-from audit.workflows.label_files import label_from_file
+from audit.workflows.delivery import exporting
+from audit.workflows.grading import judging
+from audit.workflows.grading.label_files import label_from_file
+from audit.workflows.intake import importing
+from audit.workflows.reviewing.answer_book import answer_book
+from audit.workflows.scoring import scores
 from db import chunks, queries
 
 ROOT = Path(__file__).parents[1]

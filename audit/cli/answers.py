@@ -9,7 +9,7 @@ from audit.cli import options
 from audit.cli.output import progress, say, show, show_json, show_skipped, show_table
 
 if TYPE_CHECKING:
-    from audit.workflows.answers import AnswerReport
+    from audit.workflows.reviewing.answers import AnswerReport
 
 
 @click.command()
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @options.store
 def answers(run: str | None, as_json: bool, db: str | None, dataset: str | None) -> None:
     """List each answer's verdict: refusal, hallucination or grounded."""
-    from audit.workflows.answers import listing
+    from audit.workflows.reviewing.answers import listing
 
     found = listing(options.open_dataset(db, dataset), run, progress)
     if as_json:
@@ -68,7 +68,7 @@ def verdicts(
     """Record a file of verdicts on answers."""
     from audit.formats import verdict_files
     from audit.formats.source import Source
-    from audit.workflows.verdict_exchange import bring_in
+    from audit.workflows.reviewing.verdict_exchange import bring_in
 
     records = verdict_files.read(Source.of_path(file))
     summary = bring_in(options.open_dataset(db, dataset), records, annotator, run)
@@ -86,7 +86,7 @@ def verdicts(
 def refit(apply: bool, as_json: bool, db: str | None, dataset: str | None) -> None:
     """Measure the checks against people's verdicts, and refit their threshold."""
     from audit.answers.threshold import ENOUGH_OF_EACH
-    from audit.workflows.answers import calibration
+    from audit.workflows.reviewing.answers import calibration
 
     target = options.open_dataset(db, dataset)
     found = calibration(target, progress)

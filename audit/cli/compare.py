@@ -9,7 +9,7 @@ from audit.cli import options
 from audit.cli.output import progress, say, show, show_json, show_table
 
 if TYPE_CHECKING:
-    from audit.workflows.compare import Comparison, Difference
+    from audit.workflows.scoring.compare import Comparison, Difference
 
 
 @click.command()
@@ -33,8 +33,8 @@ def compare(
     dataset: str | None,
 ) -> None:
     """Compare runs on the same queries. The first is the baseline."""
-    from audit.workflows import compare as comparing
-    from audit.workflows.compare_measures import Request
+    from audit.workflows.scoring import compare as comparing
+    from audit.workflows.scoring.compare_measures import Request
 
     request = Request(runs, metrics, k, labels, own_queries)
     found = comparing.compare(options.open_dataset(db, dataset), request, per_query=per_query, progress=progress)
@@ -70,7 +70,7 @@ def _show_differences(found: "Comparison") -> None:
 
 
 def _evidence(pair: "Difference") -> list[str]:
-    from audit.workflows.compare_words import p_value
+    from audit.workflows.scoring.compare_words import p_value
 
     return [p_value(pair.p_value), p_value(pair.p_holm), f"{pair.wins}/{pair.ties}/{pair.losses}"]
 

@@ -16,7 +16,7 @@ from audit.errors import RegradeError
 from audit.formats.writing.catalog import BINARY, BY_ENDING, FOLDER, FORMATS
 
 if TYPE_CHECKING:
-    from audit.workflows.exporting import Export
+    from audit.workflows.delivery.exporting import Export
 
 
 @click.command()
@@ -36,7 +36,7 @@ def export(
     format_name: str | None, labels: str, run: str | None, output: Path | None, db: str | None, dataset: str | None
 ) -> None:
     """Write the corrected golden set."""
-    from audit.workflows import exporting
+    from audit.workflows.delivery import exporting
 
     source = options.open_dataset(db, dataset)
     if not source.uid():

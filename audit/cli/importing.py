@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from audit.merging.summary import Summary
     from audit.records import Contents
     from audit.workflows.database import Dataset
-    from audit.workflows.reading import Reading, Request
+    from audit.workflows.intake.reading import Reading, Request
 
 
 def read(path: Path, grade_map: str | None) -> "Contents":
@@ -66,8 +66,8 @@ def import_(
     from audit.formats.choices import ANY_FILE
     from audit.formats.mapping import FieldMap
     from audit.merging.runs import IfExists
-    from audit.workflows import demo, importing, mappings, reading
     from audit.workflows.database import checked_name
+    from audit.workflows.intake import demo, importing, mappings, reading
 
     if replace and append:
         raise click.UsageError("Use --replace or --append, not both.")
@@ -99,7 +99,7 @@ def import_(
 
 def _read_all(files: tuple[Path, ...], request: "Request", target: "Dataset") -> "Reading":
     from audit.formats.refusals import LayoutError
-    from audit.workflows import mappings, reading
+    from audit.workflows.intake import mappings, reading
 
     try:
         return reading.read(files, request, target, progress)

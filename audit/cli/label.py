@@ -21,7 +21,7 @@ def label(
     """Record a file of grades, or a returned sheet, as one person's judgments."""
     from audit.formats import values
     from audit.formats.source import Source
-    from audit.workflows import label_files
+    from audit.workflows.grading import label_files
 
     try:
         given = label_files.read(Source.of_path(file), values.parse_grade_map(grade_map), progress)

@@ -14,7 +14,7 @@ from audit.errors import RegradeError
 
 if TYPE_CHECKING:
     from audit.workflows.database import Dataset
-    from audit.workflows.patching import Report
+    from audit.workflows.delivery.patching import Report
 
 _STANDARD = Path("-")
 
@@ -52,8 +52,8 @@ def patch(
     """Put the corrections into your own JSON, JSON Lines or YAML fixture."""
     from audit.formats.patching.fixture import Naming
     from audit.formats.source import Source
-    from audit.workflows import patch_summary, patching
-    from audit.workflows.patch_plan import Extras
+    from audit.workflows.delivery import patch_summary, patching
+    from audit.workflows.delivery.patch_plan import Extras
 
     if in_place and output:
         raise click.UsageError("Give --in-place or --output, not both.")
@@ -89,7 +89,7 @@ def patch(
 
 
 def _lines(report: "Report") -> list[str]:
-    from audit.workflows import patch_summary
+    from audit.workflows.delivery import patch_summary
 
     lines = [patch_summary.headline(report)]
     for effect in report.scores if report.changes else ():

@@ -35,7 +35,7 @@ def queue(
     dataset: str | None,
 ) -> None:
     """List the pairs most worth judging next, each with its reason."""
-    from audit.workflows.queue import Scope, next_pairs
+    from audit.workflows.queueing.queue import Scope, next_pairs
 
     if depth and mode != "pool":
         raise click.UsageError("--depth goes with --mode pool.")

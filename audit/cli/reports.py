@@ -9,8 +9,8 @@ from audit.cli.answers import show_means
 from audit.cli.output import progress, say, show, show_json, show_table
 
 if TYPE_CHECKING:
-    from audit.workflows.answers import AnswerReport
-    from audit.workflows.scores import Report
+    from audit.workflows.reviewing.answers import AnswerReport
+    from audit.workflows.scoring.scores import Report
 
 
 @click.command()
@@ -54,7 +54,8 @@ def metrics(
 ) -> None:
     """Score a run's retrieval, contexts and answers."""
     from audit.metrics.retrieval import cutoffs
-    from audit.workflows import answers, scores
+    from audit.workflows.reviewing import answers
+    from audit.workflows.scoring import scores
 
     selection = scores.Selection(run, cutoffs(k.split(",")), min_grade, own_queries, by)
     source = options.open_dataset(db, dataset)

@@ -19,8 +19,8 @@ def sample(
     run: str | None, pairs: bool, output: Path | None, as_json: bool, db: str | None, dataset: str | None
 ) -> None:
     """Estimate the true pass rate from a random sample, graded blind."""
-    from audit.workflows import sheets
-    from audit.workflows.sample import estimates, left_to_grade
+    from audit.workflows.grading import sheets
+    from audit.workflows.grading.sample import estimates, left_to_grade
 
     if output and (as_json or not pairs):
         raise click.UsageError("-o goes with --pairs, and not with --json.")

@@ -24,7 +24,7 @@ _port = click.option("--port", type=click.IntRange(1, 65535), help="Default: 850
 @options.store
 def demo(no_serve: bool, port: int | None, db: str | None, dataset: str | None) -> None:
     """Load the synthetic demo, and start the app."""
-    from audit.workflows import demo
+    from audit.workflows.intake import demo
 
     target = options.open_dataset(db, dataset or demo.NAME, create=True, may_be_new=True)
     loaded = demo.load(target, progress)

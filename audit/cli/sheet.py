@@ -14,7 +14,7 @@ from audit.errors import RegradeError
 if TYPE_CHECKING:
     from audit.queue.items import Mode
     from audit.workflows.database import Dataset
-    from audit.workflows.exporting import Export
+    from audit.workflows.delivery.exporting import Export
 
 
 @click.command()
@@ -40,8 +40,8 @@ def sheet(
     dataset: str | None,
 ) -> None:
     """Write the pairs most worth judging as a spreadsheet to fill in."""
-    from audit.workflows import sheets
-    from audit.workflows.queue import Scope
+    from audit.workflows.grading import sheets
+    from audit.workflows.queueing.queue import Scope
 
     if depth and mode != "pool":
         raise click.UsageError("--depth goes with --mode pool.")

@@ -11,7 +11,7 @@ from audit.cli.importing import read
 from audit.cli.output import progress, say, show, show_json, show_table
 
 if TYPE_CHECKING:
-    from audit.workflows.suggestions import Suggestion
+    from audit.workflows.carrying.suggestions import Suggestion
 
 _SHOWN_CHARACTERS = 70
 
@@ -27,7 +27,7 @@ def rechunk(
     files: tuple[Path, ...], into: str, labels: str, dry_run: bool, as_json: bool, db: str | None, dataset: str | None
 ) -> None:
     """Carry the labels over to a corpus that was cut anew."""
-    from audit.workflows import rechunking
+    from audit.workflows.carrying import rechunking
 
     old = options.open_dataset(db, dataset)
     new = rechunking.target(old, into)
@@ -71,8 +71,8 @@ def suggestions(
     dataset: str | None,
 ) -> None:
     """List, accept or dismiss the grades suggested by shared text."""
-    from audit.workflows import suggestions as workflow
-    from audit.workflows.suggesting import ORPHAN
+    from audit.workflows.carrying import suggestions as workflow
+    from audit.workflows.carrying.suggesting import ORPHAN
 
     if (accept is None) != (annotator is None) or (grade is not None and accept is None):
         raise click.UsageError("--accept and --annotator go together, and --grade needs them.")

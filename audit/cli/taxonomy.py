@@ -16,9 +16,9 @@ from audit.cli.output import progress, say, show, show_json, show_table, write
 def taxonomy(run: str | None, per_query: bool, as_json: bool, db: str | None, dataset: str | None) -> None:
     """Put each test in a category: whose fault it is that it fails."""
     from audit.reporting import sentences
-    from audit.workflows import health
-    from audit.workflows import taxonomy as counting
-    from audit.workflows.failures import Failures
+    from audit.workflows.explaining import health
+    from audit.workflows.explaining import taxonomy as counting
+    from audit.workflows.explaining.failures import Failures
 
     found = Failures.of(options.open_dataset(db, dataset), run, progress)
     tallies, rates, findings = counting.tallies(found), found.audit.rates(), health.check(found.dataset)

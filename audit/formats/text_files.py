@@ -33,7 +33,8 @@ class TextFile:
             return iter(())
         if data[0].lstrip().startswith(("{", "[")):
             return ((Place(source.name, line), item) for line, item in json_records.objects(source, self._progress))
-        return yaml_documents.objects(source, self._progress) if yaml_documents.is_yaml(source.name, data) else None
+        is_yaml = yaml_documents.is_yaml(source.name, data) and not _trec_shape(data[0])  # an id can be "---"
+        return yaml_documents.objects(source, self._progress) if is_yaml else None
 
     def header(self, accepts: Sequence[table.Accept], *, guess: bool) -> table.Header | None:
         above = list(takewhile(lambda each: not _trec_shape(each[1]), self._sample))

@@ -10,7 +10,7 @@ import pandas as pd
 from audit.answers.meanings import OUTCOME_TITLES
 from audit.taxonomy.categories import CATEGORIES, MEASURES
 from audit.taxonomy.facets import STANDINGS, Bar
-from audit.workflows.trail import Point
+from audit.workflows.explaining.trail import Point
 
 PICKED = "picked"
 GREY = "#808690"

@@ -4,8 +4,8 @@ import altair as alt
 import pandas as pd
 
 from audit.reporting.charts import GREY
-from audit.workflows import compare_words as words
-from audit.workflows.compare import AuditEffect, Comparison, Difference
+from audit.workflows.scoring import compare_words as words
+from audit.workflows.scoring.compare import AuditEffect, Comparison, Difference
 
 DIFFERENCE_COLUMNS = (
     "Metric",

@@ -15,13 +15,15 @@ from audit.formats.source import Progress, silent
 from audit.metrics.arrays import Mask
 from audit.reporting import charts, comparison, sentences
 from audit.taxonomy.categories import CATEGORIES, MEASURES
-from audit.workflows import failure_rows, groups, health, history, status, trail
-from audit.workflows.compare import compare
-from audit.workflows.compare_measures import Request
+from audit.workflows import groups, status
 from audit.workflows.database import Dataset
-from audit.workflows.failures import FIELD, Failures
+from audit.workflows.explaining import failure_rows, health, trail
+from audit.workflows.explaining.failures import FIELD, Failures
+from audit.workflows.explaining.overview import overview
+from audit.workflows.grading import history
 from audit.workflows.live import live
-from audit.workflows.overview import overview
+from audit.workflows.scoring.compare import compare
+from audit.workflows.scoring.compare_measures import Request
 
 _MOST_ROWS = 200
 _TEMPLATES = Environment(

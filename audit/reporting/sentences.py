@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from audit.taxonomy.evaluator import FAITHFUL_FROM
 from audit.taxonomy.fixes import Fix
-from audit.workflows.health import Finding
-from audit.workflows.overview import Overview, Task
-from audit.workflows.taxonomy import Tallies
+from audit.workflows.explaining.health import Finding
+from audit.workflows.explaining.overview import Overview, Task
+from audit.workflows.explaining.taxonomy import Tallies
 
 FIX_COLUMNS = "Problem", "What would fix it", "Tests", "Confirmed", "Most it could gain"
 FIXES_OVERLAP = "Each gain supposes that every such test then passes. They overlap, so do not add them."

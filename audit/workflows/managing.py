@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from audit.errors import RegradeError, quoted
-from audit.workflows import checking
 from audit.workflows.database import Database, Dataset, Transaction, checked_name
+from audit.workflows.reviewing import checking
 from db import chunks, datasets, judgments, originals, queries, removal, runs, versions
 
 

@@ -12,11 +12,11 @@ from starlette.staticfiles import StaticFiles
 
 from audit import limits
 from audit.errors import RegradeError, UnavailableError
-from audit.workflows import cards, desk, judging
-from audit.workflows import review as reviewing
 from audit.workflows.database import Dataset
-from audit.workflows.dealing import Filter
-from audit.workflows.judging import Number, Operation
+from audit.workflows.grading import cards, desk, judging
+from audit.workflows.grading.dealing import Filter
+from audit.workflows.grading.judging import Number, Operation
+from audit.workflows.reviewing import review as reviewing
 from pages.shared import passes
 from pages.shared.browser import STATIC, base_path
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 from tabulate import tabulate
 
-from audit.workflows import history, judging
 from audit.workflows.database import Database
+from audit.workflows.grading import history, judging
 from tests.benchmarks.data import machine, timed
 from tests.benchmarks.processes import measured
 from tests.support import load, operation, with_text

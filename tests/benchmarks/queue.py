@@ -21,7 +21,7 @@ from tabulate import tabulate
 from audit.cli.main import regrade
 from audit.workflows.database import Database
 from audit.workflows.live import live
-from audit.workflows.queue import Scope, next_pairs, next_queries, outlook, waiting
+from audit.workflows.queueing.queue import Scope, next_pairs, next_queries, outlook, waiting
 from tests.benchmarks.data import judged_run, machine, timed, write_files
 from tests.support import ROOT, as_text, label
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from audit.workflows import history
+from audit.workflows.grading import history
 
 
 def ready(page):

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from audit.workflows import history, sample
+from audit.workflows.grading import history, sample
 from tests.browser.screen import card, choose, current, grid, logged, press, ready, saved
 from tests.support import judge, label, load, with_text
 

@@ -8,8 +8,10 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from audit.workflows import answers, demo, history
 from audit.workflows.database import Database, Dataset
+from audit.workflows.grading import history
+from audit.workflows.intake import demo
+from audit.workflows.reviewing import answers
 from tests.browser.driving import Server
 from tests.browser.screen import current, logged, press, ready, saved
 

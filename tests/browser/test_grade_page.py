@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from audit.workflows import history
+from audit.workflows.grading import history
 from tests.browser.screen import card, choose, current, logged, press, ready, saved
 from tests.support import exported, grades, label, load, with_text
 

@@ -7,8 +7,9 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from audit.workflows import history, status
+from audit.workflows import status
 from audit.workflows.database import Database, Dataset
+from audit.workflows.grading import history
 from tests.browser.driving import Server
 from tests.browser.screen import choose, current, grid, press, ready, saved
 from tests.support import grades, label, load, with_text, write

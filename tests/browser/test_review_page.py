@@ -3,7 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from audit.workflows import answers, history
+from audit.workflows.grading import history
+from audit.workflows.reviewing import answers
 from tests.browser.screen import card, logged, press, ready, saved
 from tests.support import load, write
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from audit.workflows import suggestions
+from audit.workflows.carrying import suggestions
 from tests.browser.screen import grid, logged, ready
 from tests.support import load, write
 from tests.text.test_overlap import BOTH, FIRST, OTHER, SECOND, THIRD

@@ -3,8 +3,9 @@
 import shutil
 from pathlib import Path
 
-from audit.workflows import answers, cards, history
 from audit.workflows.database import Database
+from audit.workflows.grading import cards, history
+from audit.workflows.reviewing import answers
 from tests.support import exported, grades, report
 
 

@@ -12,8 +12,8 @@ from audit.formats import grades
 from audit.formats.choices import ANY_FILE
 from audit.formats.mapping import FieldMap
 from audit.formats.source import Source
-from audit.workflows import mappings, reading
 from audit.workflows.database import Database
+from audit.workflows.intake import mappings, reading
 from tests.formats.helpers import as_csv, as_parquet, as_workbook, gold, retrieved, saved
 from tests.support import as_text, load
 

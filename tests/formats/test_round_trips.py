@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from audit.errors import RegradeError
 from audit.formats import table
-from audit.workflows import exporting
 from audit.workflows.database import Database
+from audit.workflows.delivery import exporting
 from tests.formats.helpers import rankings
 from tests.formats.test_reading import SAME_LABELS
 from tests.support import exported, grades, load, read, with_text

@@ -16,7 +16,8 @@ from audit.cli import export as export_command
 from audit.errors import RegradeError
 from audit.formats.writing import workbook
 from audit.formats.writing.catalog import FOLDER, FORMATS
-from audit.workflows import exporting, versions
+from audit.workflows import versions
+from audit.workflows.delivery import exporting
 from tests.support import ROOT, judge, load, with_text, write
 
 A, B, C, Z = with_text("a", "b", "c", "z")

@@ -4,8 +4,9 @@ import pytest
 
 from audit.errors import RegradeError
 from audit.metrics.retrieval import cutoffs
-from audit.workflows import before_after, exporting
-from audit.workflows.scores import Selection
+from audit.workflows.delivery import exporting
+from audit.workflows.scoring import before_after
+from audit.workflows.scoring.scores import Selection
 from tests.support import label, load, read, report
 
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from audit.workflows import diagnosis, failure_rows, taxonomy
-from audit.workflows.failures import Failures
+from audit.workflows.explaining import diagnosis, failure_rows, taxonomy
+from audit.workflows.explaining.failures import Failures
 from tests.support import ROOT, label, load, mark, verdict
 
 TEXTS = {

@@ -5,9 +5,11 @@ import random
 import numpy as np
 import pytest
 
-from audit.workflows import history, taxonomy, trail, versions
+from audit.workflows import versions
 from audit.workflows.database import Database
-from audit.workflows.failures import Failures
+from audit.workflows.explaining import taxonomy, trail
+from audit.workflows.explaining.failures import Failures
+from audit.workflows.grading import history
 from tests.support import judge, load, verdict
 
 CHUNKS = {f"c{n}": f"The plant in town {n} makes {10 + n} engines a day." for n in range(7)}
@@ -62,7 +64,7 @@ def everything(dataset):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_live_results_equal_a_recompute_from_nothing(dataset, seed, monkeypatch):
-    monkeypatch.setattr("audit.workflows.answer_book._WORTH_STORING", 5 if seed % 3 == 0 else 99)
+    monkeypatch.setattr("audit.workflows.reviewing.answer_book._WORTH_STORING", 5 if seed % 3 == 0 else 99)
     rng = random.Random(seed)
     make(dataset, rng)
     for step in range(8):

@@ -10,9 +10,11 @@ from audit.errors import RegradeError
 from audit.formats import verdict_files
 from audit.formats.source import Source
 from audit.verdicts import Span
-from audit.workflows import answers, checking, exporting, history, judging, review, verdict_exchange
 from audit.workflows.database import Database, Dataset
-from audit.workflows.scores import Selection
+from audit.workflows.delivery import exporting
+from audit.workflows.grading import history, judging
+from audit.workflows.reviewing import answers, checking, review, verdict_exchange
+from audit.workflows.scoring.scores import Selection
 from tests.support import ROOT, as_text, judge, label, load, operation
 
 RISKS = "Competition may reduce our margins. Interest rates could rise."
@@ -431,7 +433,7 @@ def test_the_demos_verdicts_by_command(cli):
 
 
 def test_a_new_process_starts_from_the_stored_arrays_and_catches_up(dataset, monkeypatch):
-    monkeypatch.setattr("audit.workflows.answer_book._WORTH_STORING", 3)
+    monkeypatch.setattr("audit.workflows.reviewing.answer_book._WORTH_STORING", 3)
     context = [{"chunk_id": "a", "text": "It lasts 24 months."}]
     load(dataset, run=[{"query_id": key, "retrieved": context, "answer": "I cannot answer that."} for key in "xyz"])
     assert answers.report(dataset, Selection()).tally.outcomes["correct_refusal"] == 3

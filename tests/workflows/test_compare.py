@@ -1,10 +1,10 @@
 import pytest
 
 from audit.errors import RegradeError
-from audit.workflows import compare_queries
-from audit.workflows.answer_book import answer_book
-from audit.workflows.compare import compare
-from audit.workflows.compare_measures import Request, Verdicts, measure
+from audit.workflows.reviewing.answer_book import answer_book
+from audit.workflows.scoring import compare_queries
+from audit.workflows.scoring.compare import compare
+from audit.workflows.scoring.compare_measures import Request, Verdicts, measure
 from tests.support import judge, label, load, with_text, write
 
 GOLDEN = [{"query_id": f"q{n}", "query": f"Question {n}?", "relevant_chunk_ids": ["gold"]} for n in range(10)]

@@ -1,8 +1,8 @@
 import pytest
 
-from audit.workflows import cards, desk
 from audit.workflows.database import Dataset
-from audit.workflows.desk import Filter
+from audit.workflows.grading import cards, desk
+from audit.workflows.grading.desk import Filter
 from tests.support import judge, label, load, with_text
 
 

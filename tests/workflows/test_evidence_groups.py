@@ -1,9 +1,13 @@
 import pytest
 
 from audit.errors import RegradeError
-from audit.workflows import answers, cards, history, judging, queue, status, taxonomy, trail
+from audit.workflows import status
 from audit.workflows.database import Dataset
-from audit.workflows.failures import Failures
+from audit.workflows.explaining import taxonomy, trail
+from audit.workflows.explaining.failures import Failures
+from audit.workflows.grading import cards, history, judging
+from audit.workflows.queueing import queue
+from audit.workflows.reviewing import answers
 from tests.support import exported, judge, label, load, operation, report, with_text
 
 REFUSAL = "I cannot answer that."

@@ -6,9 +6,10 @@ from audit.errors import RegradeError
 from audit.reporting import report as reporting
 from audit.reporting import sentences
 from audit.taxonomy.facets import Bar
-from audit.workflows import health, history, tags, taxonomy, trail
-from audit.workflows.failures import Failures
-from audit.workflows.overview import Task, overview
+from audit.workflows.explaining import health, tags, taxonomy, trail
+from audit.workflows.explaining.failures import Failures
+from audit.workflows.explaining.overview import Task, overview
+from audit.workflows.grading import history
 from tests.support import judge, label, load, mark, report, verdict, with_text
 
 FACT = "The warranty lasts 24 months."

@@ -3,8 +3,10 @@ from itertools import permutations
 import pytest
 
 from audit.errors import RegradeError
-from audit.workflows import history, importing, status
+from audit.workflows import status
 from audit.workflows.database import Dataset
+from audit.workflows.grading import history
+from audit.workflows.intake import importing
 from db import runs
 from tests.support import exported, grades, judge, label, load, read, report, with_text
 

@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from audit.errors import RegradeError
-from audit.workflows import history, judging, status
+from audit.workflows import status
 from audit.workflows.database import Database
+from audit.workflows.grading import history, judging
 from tests.support import exported, grades, judge, label, load, operation, report, with_text
 
 

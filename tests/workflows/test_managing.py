@@ -3,8 +3,10 @@ from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError
 
 from audit.errors import RegradeError
-from audit.workflows import answers, cards, history, judging, managing, status, versions
+from audit.workflows import managing, status, versions
 from audit.workflows.database import Dataset
+from audit.workflows.grading import cards, history, judging
+from audit.workflows.reviewing import answers
 from db.tables import DATASET, JUDGMENT
 from tests.support import exported, judge, label, load, operation, verdict, with_text, write
 

@@ -8,9 +8,10 @@ import pytest
 from audit.errors import RegradeError
 from audit.formats.patching.fixture import Naming
 from audit.formats.source import Source
-from audit.workflows import patch_summary, patching, versions
+from audit.workflows import versions
 from audit.workflows.database import Database, Dataset
-from audit.workflows.patch_plan import Extras
+from audit.workflows.delivery import patch_summary, patching
+from audit.workflows.delivery.patch_plan import Extras
 from tests.support import as_text, grades, judge, label, load, mark, report, with_text, write
 
 GOLD = [

@@ -1,10 +1,10 @@
 import pytest
 
 from audit.errors import RegradeError
-from audit.workflows import judging
-from audit.workflows import queue as workflow
+from audit.workflows.grading import judging
 from audit.workflows.live import live
-from audit.workflows.queue import Kind, Scope, next_pairs, next_queries, outlook, waiting
+from audit.workflows.queueing import queue as workflow
+from audit.workflows.queueing.queue import Kind, Scope, next_pairs, next_queries, outlook, waiting
 from db import chunks
 from tests.support import judge, label, load, operation, with_text, write
 

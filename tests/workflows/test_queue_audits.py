@@ -6,10 +6,11 @@ import uuid
 import pytest
 
 from audit.metrics.scorecard import Rules
-from audit.workflows import demo, judging
 from audit.workflows.database import Database
+from audit.workflows.grading import judging
+from audit.workflows.intake import demo
 from audit.workflows.live import live
-from audit.workflows.queue import Kind, Scope, next_pairs, next_queries, waiting
+from audit.workflows.queueing.queue import Kind, Scope, next_pairs, next_queries, waiting
 from tests.benchmarks import queue as benchmark
 from tests.support import label, load, with_text
 

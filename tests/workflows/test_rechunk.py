@@ -1,7 +1,8 @@
 import pytest
 
 from audit.errors import RegradeError
-from audit.workflows import history, rechunking, suggestions
+from audit.workflows.carrying import rechunking, suggestions
+from audit.workflows.grading import history
 from db import suggestions as stored
 from tests.support import exported, grades, judge, load, mark, read, write
 from tests.text.test_overlap import BOTH, FIRST, OTHER, SECOND, THIRD

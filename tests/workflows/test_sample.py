@@ -3,9 +3,9 @@ import io
 
 import pytest
 
-from audit.workflows import sample
 from audit.workflows.database import Database
-from audit.workflows.label_files import label_from_file
+from audit.workflows.grading import sample
+from audit.workflows.grading.label_files import label_from_file
 from audit.workflows.live import live
 from tests.support import judge, label, load, read, with_text, write
 

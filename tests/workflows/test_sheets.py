@@ -11,7 +11,9 @@ from audit.errors import RegradeError
 from audit.formats.source import Source
 from audit.formats.writing import sheet_keys
 from audit.queue.items import Scope
-from audit.workflows import exporting, label_files, sheets, status
+from audit.workflows import status
+from audit.workflows.delivery import exporting
+from audit.workflows.grading import label_files, sheets
 from tests.support import grades, judge, load, report, with_text, write
 
 POOL = Scope(mode="pool")

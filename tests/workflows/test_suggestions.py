@@ -1,7 +1,8 @@
 import pytest
 
 from audit.errors import RegradeError
-from audit.workflows import history, suggestions
+from audit.workflows.carrying import suggestions
+from audit.workflows.grading import history
 from tests.support import exported, grades, judge, load, report, write
 from tests.text.test_overlap import BOTH, FIRST, OTHER, SECOND, THIRD
 

@@ -1,10 +1,13 @@
 import pytest
 
 from audit.errors import RegradeError
-from audit.workflows import before_after, exporting, taxonomy, trail, versions
+from audit.workflows import versions
 from audit.workflows.database import Dataset
-from audit.workflows.failures import Failures
-from audit.workflows.scores import Selection
+from audit.workflows.delivery import exporting
+from audit.workflows.explaining import taxonomy, trail
+from audit.workflows.explaining.failures import Failures
+from audit.workflows.scoring import before_after
+from audit.workflows.scoring.scores import Selection
 from tests.support import exported, grades, judge, label, load, mark, report, with_text, write
 
 GOLDEN = [

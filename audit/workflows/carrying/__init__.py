@@ -1,0 +1,1 @@
+"""Carrying labels to other chunks by their text."""

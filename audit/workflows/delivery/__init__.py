@@ -1,0 +1,1 @@
+"""Exports, and patching the user's own fixture."""

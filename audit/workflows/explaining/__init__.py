@@ -1,0 +1,1 @@
+"""Why tests fail, who changed that, and what is left to do."""

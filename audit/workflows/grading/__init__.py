@@ -1,0 +1,1 @@
+"""Grading in the browser and by file, the blind sample, and the history of it all."""

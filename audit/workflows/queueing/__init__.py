@@ -1,0 +1,1 @@
+"""The queue, kept current with the log."""

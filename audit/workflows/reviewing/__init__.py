@@ -1,0 +1,1 @@
+"""Checking answers, and people's verdicts on them."""

@@ -1,0 +1,1 @@
+"""Runs' scores, before and after, and against each other."""
