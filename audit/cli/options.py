@@ -46,5 +46,6 @@ def open_dataset(db: str | None, name: str | None, *, create: bool = False, may_
 
 
 def refuse_database(output: Path | None, source: "Dataset") -> None:
-    if output and output.resolve() == Path(source.database.name).resolve():
+    own = {Path(source.database.name + ending).resolve() for ending in ("", "-wal", "-shm")}
+    if output and output.resolve() in own:
         raise RegradeError("That is the database.", "Write to another file.", str(output))

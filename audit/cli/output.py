@@ -4,12 +4,9 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import click
-
-from audit.errors import RegradeError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -48,17 +45,6 @@ def show_table(rows: Iterable[Sequence[Any]], headers: Sequence[str] = ()) -> No
 def show_skipped(skipped: dict[str, int]) -> None:
     for reason, count in skipped.items():
         show(f"Skipped {reason}: {count:,}")
-
-
-def write(data: bytes, path: Path | None) -> None:
-    """To a file, or to standard output."""
-    if path is None or str(path) == "-":
-        click.echo(data, nl=False)
-        return
-    try:
-        path.write_bytes(data)
-    except OSError as error:
-        raise RegradeError(f"{error.strerror}.", "Give a path that you may write to.", str(path)) from error
 
 
 def progress(step: str, share: float) -> None:

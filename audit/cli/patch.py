@@ -1,22 +1,18 @@
 """The command that puts the corrections into the user's own fixture."""
 
-import os
-import shutil
-import uuid
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from audit.cli import options
-from audit.cli.output import say, show, show_json, write
+from audit.cli.files import STANDARD, unwritable, write
+from audit.cli.output import say, show, show_json
 from audit.errors import RegradeError
 
 if TYPE_CHECKING:
     from audit.workflows.database import Dataset
     from audit.workflows.delivery.patching import Report
-
-_STANDARD = Path("-")
 
 
 @click.command()
@@ -61,23 +57,23 @@ def patch(
     if not store.uid():
         raise RegradeError("The database is empty.", "Check --db, or import a file first.")
     target = file if in_place else output or file.with_name(patching.patched_name(file.name))
-    printed = [target == _STANDARD and not dry_run, summary == _STANDARD, as_json]
+    printed = [target == STANDARD and not dry_run, summary == STANDARD, as_json]
     if sum(printed) > 1:
         raise click.UsageError("Only one of --output -, --summary - and --json can have standard output.")
 
     chosen = patching.Options(labels, Naming(field, id_field), Extras(reference_answers, dropped_queries))
     result = patching.patch(store, source, chosen)
     files = [] if dry_run or (in_place and not result.report.changes) else [(target, result.data)]
-    if summary and (summary == _STANDARD or not dry_run):
-        if summary != _STANDARD and summary.resolve() in (file.resolve(), target.resolve()):
+    if summary and (summary == STANDARD or not dry_run):
+        if summary != STANDARD and summary.resolve() in (file.resolve(), target.resolve()):
             raise RegradeError("That is the fixture.", "Write the summary to another file.", str(summary))
         files.append((summary, patch_summary.markdown(result.report).encode()))
     for path, data in files:
         _check(path, data, file, store, may_replace=force or (in_place and path == file))
     for path, data in reversed(files):  # the fixture last, so that a failure never costs the summary of its changes
-        _write(path, data, file if path == target else path)
+        write(data, path, like=file if path == target else None)
 
-    written = [str(path) for path, _ in files if path != _STANDARD]
+    written = [str(path) for path, _ in files if path != STANDARD]
     if as_json:
         show_json({**vars(result.report), "written": written})
         return
@@ -102,11 +98,9 @@ def _lines(report: "Report") -> list[str]:
 
 
 def _check(path: Path, data: bytes, file: Path, store: "Dataset", *, may_replace: bool) -> None:
-    if path == _STANDARD:
+    if path == STANDARD:
         return
     options.refuse_database(path, store)
-    for ending in ("-wal", "-shm"):
-        options.refuse_database(Path(str(path).removesuffix(ending)), store)
     try:
         if may_replace or not path.is_file():
             return
@@ -115,31 +109,4 @@ def _check(path: Path, data: bytes, file: Path, store: "Dataset", *, may_replace
         if path.read_bytes() != data:
             raise RegradeError("The file exists.", "Name another, or write over it with --force.", str(path))
     except OSError as error:
-        raise _unwritable(error, path) from error
-
-
-def _write(path: Path, data: bytes, model: Path) -> None:
-    """Whole or not at all. A new file takes the mode of `model`."""
-    real = path.resolve()
-    draft = real.parent / f".regrade-{uuid.uuid4().hex}"
-    try:
-        if path == _STANDARD or (path.exists() and not path.is_file()):  # a pipe or a device is not replaced
-            write(data, path)
-            return
-        with draft.open("xb") as file:
-            try:
-                if like := next((each for each in (real, model) if each.is_file()), None):
-                    shutil.copymode(like, draft)
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-                file.close()
-                draft.replace(real)
-            finally:
-                draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise _unwritable(error, path) from error
-
-
-def _unwritable(error: OSError, path: Path) -> RegradeError:
-    return RegradeError(f"{error.strerror}.", "Give a path that you may write to.", str(path))
+        raise unwritable(error, path) from error

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from audit import limits
 from audit.cli import options
 from audit.cli.export import deliver, ending_of
 from audit.cli.output import say
+from audit.cli.queue import batch_options, scope
 from audit.errors import RegradeError
 
 if TYPE_CHECKING:
@@ -18,16 +18,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--limit", type=click.IntRange(1, limits.QUEUE_PAIRS), default=100, show_default=True, metavar="N")
-@click.option("--run", "runs", multiple=True, metavar="NAME", help="May be repeated. Default: all runs.")
-@click.option(
-    "--mode",
-    type=click.Choice(["impact", "pool", "changed"], case_sensitive=False),
-    default="impact",
-    show_default=True,
-    help="As for `queue`.",
-)
-@click.option("--depth", type=click.IntRange(1, limits.CUTOFF), metavar="N", help="Of the pool. Default: k.")
+@batch_options(limit=100)
 @click.option("-o", "--output", type=options.FILE, help=".xlsx or .csv. Default: CSV on standard output.")
 @options.store
 def sheet(
@@ -41,12 +32,9 @@ def sheet(
 ) -> None:
     """Write the pairs most worth judging as a spreadsheet to fill in."""
     from audit.workflows.grading import sheets
-    from audit.workflows.queueing.queue import Scope
 
-    if depth and mode != "pool":
-        raise click.UsageError("--depth goes with --mode pool.")
     source = options.open_dataset(db, dataset)
-    ending, made = checked_ending(output, source), sheets.of_queue(source, Scope(runs, mode, depth=depth), limit)
+    ending, made = checked_ending(output, source), sheets.of_queue(source, scope(runs, mode, depth), limit)
     if not made.rows:
         raise RegradeError(sheets.NOTHING_WAITING, "Try --mode pool, or import the queries' and chunks' texts.")
     hand_out(made.file(ending), output)

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from audit.cli import options
-from audit.cli.output import progress, say, show, show_json, show_table, write
+from audit.cli.files import STANDARD, write
+from audit.cli.output import progress, say, show, show_json, show_table
 
 
 @click.command()
@@ -71,5 +72,5 @@ def report(run: str | None, output: Path | None, db: str | None, dataset: str | 
     source, path = options.open_dataset(db, dataset), output or Path("regrade-report.html")
     options.refuse_database(path, source)
     write(html(source, run, progress).encode(), path)
-    if str(path) != "-":
+    if path != STANDARD:
         say(f"Wrote {path}.")

@@ -179,11 +179,10 @@ def test_a_failed_write_leaves_the_old_file(cli, monkeypatch):
     cli("import", write("run.jsonl", PLAIN))
     write("old.jsonl", "kept")
 
-    def fill_the_disk(path, data):
-        path.write_text("half")
+    def fill_the_disk(_descriptor):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    monkeypatch.setattr("os.fsync", fill_the_disk)
     assert "No space" in cli("export", "-o", "old.jsonl", code=2).stderr
     assert (Path("old.jsonl").read_text(), list(Path().glob("*.part"))) == ("kept", [])
 
