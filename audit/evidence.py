@@ -1,5 +1,6 @@
 """Evidence groups: a question that needs one chunk from each. A chunk's groups are the bits of one number."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import reduce
 from operator import or_
@@ -27,6 +28,19 @@ def numbers(bits: int) -> list[int]:
 
 def members(groups: Mapping[Key, int]) -> list[list[Key]]:
     return [[key for key, bits in groups.items() if bits >> n - 1 & 1] for n in numbers(needed(groups.values()))]
+
+
+def renumbered(given: Mapping[Key, int], known: Mapping[Key, int]) -> dict[Key, int]:
+    """`given`, with each group under the number of the known one that shares most chunks with it, or else a new one."""
+    own, old = numbers(joined(given.values())), numbers(joined(known.values()))
+    shared = Counter((a, b) for key, bits in given.items() for a in numbers(bits) for b in numbers(known.get(key, 0)))
+    new: dict[int, int] = {}
+    for (a, b), _ in shared.most_common():
+        if a not in new and b not in new.values():
+            new[a] = b
+    free = sorted(set(range(1, limits.EVIDENCE_GROUPS + 1)) - set(new.values()), key=lambda n: (n in old, n))
+    new |= dict(zip([number for number in own if number not in new], free, strict=False))
+    return {key: sum(1 << new[number] - 1 for number in numbers(bits)) for key, bits in given.items()}
 
 
 def spelled(bits: int) -> str:

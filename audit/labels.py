@@ -48,6 +48,7 @@ class Original(NamedTuple):
     revision: int = 0  # how many entries the log had when the label arrived
     extra: dict[str, Any] | None = None
     groups: int = 0
+    implied: bool = False  # its file says "relevant", which a grade of 1 does not contradict
 
 
 @dataclass(slots=True, kw_only=True)
@@ -94,7 +95,7 @@ class Pair(Ballot):
         deciding, label = self.deciding, self.original
         if self.divided:
             return True
-        if not (deciding and label and label.revision):
+        if not (deciding and label and label.revision) or (label.implied and self.grade):
             return False
         return all(entry.number < label.revision for entry in deciding) and label.grade != self.grade
 

@@ -33,7 +33,9 @@ def groups(connection: Connection, dataset_id: int, after_import: int | None = N
 
 def read(connection: Connection, dataset_id: int, query_numbers: Iterable[int], after_import: int | None) -> list[Row]:
     """The labels in force, each with the revision at which it arrived, its extra fields and its groups."""
-    statement = _in_force(dataset_id, after_import).add_columns(IMPORT.c.revision, _LABEL.extra, _LABEL.groups)
+    statement = _in_force(dataset_id, after_import).add_columns(
+        IMPORT.c.revision, *_LABEL["extra", "groups", "implied"]
+    )
     statement = statement.join(IMPORT, IMPORT.c.id == _LABEL.import_id)
     return list(bulk.select_in(connection, statement, _LABEL.query_no, query_numbers))
 

@@ -189,6 +189,7 @@ class OriginalLabel(SQLModel, table=True):
     grade: int
     extra: dict[str, Any] | None = Field(sa_type=_JSON)
     groups: int = Field(sa_column_kwargs={"server_default": "0"})  # a bit for each evidence group that it is in
+    implied: bool = Field(sa_column_kwargs={"server_default": false()})  # listed as relevant, with no grade given
 
 
 class Judgment(SQLModel, table=True):

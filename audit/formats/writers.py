@@ -71,7 +71,9 @@ def jsonl(queries: Iterable[GoldenQuery], min_grade: int) -> Iterator[str]:
             evidence_groups=query.evidence_groups or None,
             judgments=judgments,
         )
-        extra = {name: value for name, value in (query.record.extra or {}).items() if name not in known}
+        extra = {
+            name: value for name, value in (query.record.extra or {}).items() if name not in (*known, "evidence_groups")
+        }
         yield _dump(known | extra) + "\n"
 
 

@@ -33,7 +33,13 @@ def change(
         kept = {no for no, label in new.items() if old.get(no) == label.grade and label.groups in (None, had[no])}
         fresh = {chunk_no: label for chunk_no, label in new.items() if chunk_no not in kept}
         found.rows += [
-            {"query_no": query_no, "chunk_no": chunk_no, "grade": label.grade, "extra": label.extra}
+            {
+                "query_no": query_no,
+                "chunk_no": chunk_no,
+                "grade": label.grade,
+                "extra": label.extra,
+                "implied": label.implied,
+            }
             | {"groups": had[chunk_no] if label.groups is None else label.groups}
             for chunk_no, label in fresh.items()
         ]
@@ -66,6 +72,7 @@ def _follow_first_texts(
                         "chunk_no": own,
                         "grade": grade,
                         "extra": None,
+                        "implied": False,
                         "groups": groups.get((query_no, chunk_no), 0),
                     }
                 )

@@ -9,7 +9,7 @@ from audit.errors import Place, RegradeError, quoted
 from audit.records import Record, Status
 from audit.text.identity import digest, same_wording
 
-_MADE_ID = "query-"
+MADE_QUERY_ID = "query-"
 _FIELDS = ("text", "query_type", "reference_answer", "required_facts", "expected_elements", "status")
 
 
@@ -41,7 +41,7 @@ class QueryBook:
         self._protected = protected
         self._by_id = {query.query_id: query for query in self.all}
         self._stated: dict[tuple[int, str], Place] = {}
-        self._has_made_ids = any(key.startswith(_MADE_ID) for key in self._by_id)
+        self._has_made_ids = any(key.startswith(MADE_QUERY_ID) for key in self._by_id)
 
     @property
     def added(self) -> list[StoredQuery]:
@@ -78,14 +78,14 @@ class QueryBook:
     def _by_own_id(self, record: Record) -> StoredQuery:
         key = str(record.query_id)
         if key not in self._by_id and self._has_made_ids and record.text:
-            namesake = self._by_id.pop(_MADE_ID + digest(record.text), None)
+            namesake = self._by_id.pop(MADE_QUERY_ID + digest(record.text), None)
             if namesake:  # it came without an id before, and now gets its real one
                 namesake.query_id = key
                 self._by_id[key] = namesake
         return self._by_id.get(key) or self._new(key)
 
     def _by_text(self, record: Record) -> StoredQuery:
-        key = record.query_id or _MADE_ID + digest(str(record.text))
+        key = record.query_id or MADE_QUERY_ID + digest(str(record.text))
         if key in self._by_id:
             return self._by_id[key]
         alike = self._by_made_id.get(key, [])
@@ -102,7 +102,7 @@ class QueryBook:
         index: dict[str, list[StoredQuery]] = {}
         for query in self.all:
             if query.text:
-                index.setdefault(_MADE_ID + digest(query.text), []).append(query)
+                index.setdefault(MADE_QUERY_ID + digest(query.text), []).append(query)
         return index
 
     def _new(self, key: str) -> StoredQuery:
@@ -149,7 +149,7 @@ class QueryBook:
 
 
 def _lacks_id(record: Record) -> bool:
-    return record.query_id is None or record.query_id.startswith(_MADE_ID)
+    return record.query_id is None or record.query_id.startswith(MADE_QUERY_ID)
 
 
 def _same(field: str, new: Any, old: Any) -> bool:

@@ -21,6 +21,7 @@ class Plan:
     labels: LabelChange
     runs: list[RunChange]
     labelled: set[int]  # the queries that will have original labels
+    revises_labels: bool  # of a query that has labels or judgments already
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def summarise(dataset: str, plan: Plan, frozen: Sequence[str] = ()) -> Summary:
 
 def _kept(frozen: Sequence[str]) -> str:
     return (
-        f"Original labels were replaced, and are kept as {' and '.join(map(quoted, frozen))}. To go on measuring "
+        f"The labels from before this import are kept as {' and '.join(map(quoted, frozen))}. To go on measuring "
         'against an earlier version, choose it on the Overview or set "before" to its name.'
     )
 

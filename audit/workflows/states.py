@@ -30,7 +30,7 @@ def cut_of(tx: Transaction, which: Which) -> Cut:
     if which in BUILT_IN:
         return BUILT_IN[which]
     frozen = {row.name: row for row in versions.listed(tx.connection, tx.id)}
-    if which not in frozen:
+    if (which := " ".join(which.split())) not in frozen:
         raise RegradeError(f"There is no version {quoted(which)}.", f"Use one of: {', '.join([*BUILT_IN, *frozen])}.")
     return Cut._make(getattr(frozen[which], name) for name in Cut._fields)
 

@@ -112,13 +112,13 @@ def before_import(tx: Transaction) -> dict[str, tuple[Draft, str]]:
     stored = versions.listed(tx.connection, tx.id)
     known, names = {row.digest for row in stored}, {row.name for row in stored}
     number = next(n for n in count(1) if not {f"imported-{n}", f"audited-{n}"} & names)
-    wanted = [("imported", ORIGINAL, "The original labels that an import replaced.")]
+    wanted = [("imported", ORIGINAL, "The original labels, as they were until an import changed them.")]
     wanted += [("audited", CURRENT, "The labels with people's corrections, just before that import.")] * bool(
         tx.revision
     )
     found = {}
     for stem, cut, note in wanted:
-        if (draft := _draft(tx, cut)).digest not in known:
+        if (draft := _draft(tx, cut)).digest not in known and draft.labels:
             found[f"{stem}-{number}"] = draft, note
             known.add(draft.digest)
     return found
@@ -132,6 +132,7 @@ def store(tx: Transaction, drafts: dict[str, tuple[Draft, str]]) -> None:
 
 def delete(dataset: Dataset, name: str) -> None:
     """Only the name goes: no label or judgment does."""
+    name = checked_name(name, "version")
     with dataset.change() as tx:
         if name in BUILT_IN:
             raise RegradeError(f"{quoted(name)} is not a version.", "Give the name of one that was frozen.")

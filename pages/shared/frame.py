@@ -17,6 +17,7 @@ _FOLLOW_SECONDS = 1
 
 def begin(title: str, *, needs_data: bool = True) -> Dataset:
     """Draw the bar, and return the chosen dataset."""
+    _follow_the_dataset()
     active, every = database().dataset_names(), database().dataset_names(archived=True)
     linked = st.query_params.get("dataset")
     wanted = linked, st.session_state.get("dataset_in_use"), os.environ.get("REGRADE_DATASET"), *active, *every
@@ -29,6 +30,7 @@ def begin(title: str, *, needs_data: bool = True) -> Dataset:
         st.html(f"<h1>{escape(title)}</h1><span>{escape(' '.join(filter(None, remarks)))}</span>")
         if names:
             st.session_state["dataset_in_use"] = dataset.name
+            st.session_state["dataset_shown"] = dataset.name, dataset.uid()
             st.session_state["dataset"] = dataset.name
             st.selectbox("Dataset", names, key="dataset", on_change=_switch, label_visibility="collapsed", width=190)
         if name := person():
@@ -43,6 +45,18 @@ def begin(title: str, *, needs_data: bool = True) -> Dataset:
         st.page_link("pages/overview.py", label="Get started", icon=":material/arrow_forward:")
         st.stop()
     return dataset
+
+
+def _follow_the_dataset() -> None:
+    """A click was meant for the dataset on screen, and must never fall on another that has taken its place."""
+    name, uid = st.session_state.pop("dataset_shown", (None, None))
+    if name is None or st.query_params.get("dataset", name) != name:
+        return
+    if (same := database().dataset_with(uid)) is None:
+        st.query_params["dataset"] = name  # so that the page says that it is gone
+        st.rerun()  # which forgets the click
+    if same.name != name:
+        choose_dataset(same.name)
 
 
 def choose_dataset(name: str) -> None:

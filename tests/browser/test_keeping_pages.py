@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from audit.workflows import managing, status, versions
+from audit.workflows.database import Dataset
 from tests.browser.screen import card, choose, current, grid, logged, press, ready, saved
 from tests.support import exported, label, load, with_text
 
@@ -101,3 +102,22 @@ def test_the_parents_text_is_one_key_away(dataset, visit):
     press(page, "1")
     saved(page)
     assert logged(dataset) == [("q", "b", "1")]
+
+
+def test_a_click_never_falls_on_another_dataset(dataset, visit):
+    other = Dataset(dataset.database, f"{dataset.name}-other")
+    for each in other, dataset:
+        load(each, run=RUN)
+    page = visit("versions")
+    page.get_by_role("textbox", name="Name").fill("v1")
+    renamed = managing.rename_dataset(dataset, f"{dataset.name}-renamed")
+    page.get_by_role("button", name="Freeze").click()
+    expect(page.get_by_text("Froze v1.")).to_be_visible()
+    assert len(versions.listed(renamed)) == 1
+
+    page.get_by_role("textbox", name="Name").fill("too late")
+    managing.delete_dataset(renamed, managing.dataset_loss(renamed))
+    page.get_by_role("button", name="Freeze").click()
+    expect(page.get_by_text(f'There is no dataset "{renamed.name}".')).to_be_visible()
+    every = (Dataset(dataset.database, name) for name in dataset.database.dataset_names())
+    assert "too late" not in [version.name for each in every for version in versions.listed(each)]

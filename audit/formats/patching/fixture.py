@@ -17,6 +17,7 @@ _HOLDERS = ("queries", "records", "data", "tests")
 _CORPORA = ("chunks", "corpus")
 _NAMES = {name: others for name, others in names.QUERY.items() if name != "metadata"}
 _DEPTH = 6  # of suites within suites
+_TEXT_FIELDS = ("reference_contexts", "ground_truth_context")
 
 
 class Naming(NamedTuple):
@@ -124,6 +125,15 @@ class Fixture:
             raise RegradeError(
                 "The ids pair up with reference_contexts, and would no longer do so.",
                 "Export the corrected golden set for Ragas instead.",
+            )
+        listing = keys.get(RELEVANT) or ("" if keys.keys() & LABEL_FIELDS else _suspects(tuple(value)).get(RELEVANT))
+        listed = value[listing] if listing and isinstance(value[listing], list) else []
+        if listing in _TEXT_FIELDS or (
+            listing != RELEVANT and any(isinstance(item, str) and values.is_sentence(item) for item in listed)
+        ):
+            raise RegradeError(
+                f"{quoted(listing)} lists texts, and a patch writes ids.",
+                "Export the corrected golden set in that tool's format instead.",
             )
         if keys.keys() & LABEL_FIELDS:
             return

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from audit import evidence
 from audit.errors import RegradeError, quoted
 from audit.formats import names, values
 from audit.formats.patching.changes import Change
@@ -46,7 +47,12 @@ def listed(mentions: Sequence[Item]) -> set[str]:
 
 
 def correction(
-    fixture: Fixture, case: Case, mentions: Sequence[Item], wanted: Sequence[GoldenLabel], min_grade: int
+    fixture: Fixture,
+    case: Case,
+    mentions: Sequence[Item],
+    wanted: Sequence[GoldenLabel],
+    min_grade: int,
+    known: Sequence[GoldenLabel] = (),
 ) -> Change:
     """The change after which the record calls each of the `wanted` chunks relevant or not, as its grade has it."""
     change, grade_of = Change(), {str(label.chunk.chunk_id): label.grade for label in wanted}
@@ -59,10 +65,12 @@ def correction(
             _regrade(change, path, item, grade)
         elif grade < min_grade and not (item.field == GROUPS and item.chunk_id in graded):
             _remove(change, path)
+    grouped = _join_groups(change, case, mentions, [label for label in wanted if label.grade >= min_grade], known)
     _drop_empty_groups(change, case)
 
     home = JUDGMENTS if case.get(JUDGMENTS) and RELEVANT not in case.keys else RELEVANT
     present = {item.chunk_id for item in mentions if item.field == home or RELEVANT not in case.keys}
+    present |= grouped if home == RELEVANT and RELEVANT not in case.keys else set()
     if new := [label for label in wanted if label.grade >= min_grade and label.chunk.chunk_id not in present]:
         _add(change, fixture, case, home, new)
     repeats_list = home == RELEVANT and graded and graded >= listed(mentions)
@@ -130,11 +138,30 @@ def _remove(change: Change, path: tuple[Key, ...]) -> None:
         change.at(path[:-1]).drop.add(path[-1])
 
 
+def _join_groups(
+    change: Change, case: Case, mentions: Sequence[Item], relevant: Sequence[GoldenLabel], known: Sequence[GoldenLabel]
+) -> set[str]:
+    """Puts chunks in those of the record's evidence groups that people chose for them. Gives their ids."""
+    in_file: dict[str, int] = {}
+    for item in mentions:
+        if item.field == GROUPS:
+            in_file[item.chunk_id] = in_file.get(item.chunk_id, 0) | 1 << int(item.path[0])
+    ours = {str(label.chunk.chunk_id): label.groups for label in known if label.groups}
+    wanted, joined = evidence.renumbered(ours, in_file), set()
+    for place, group in enumerate(case.get(GROUPS) or ()):
+        for label in relevant:
+            key = str(label.chunk.chunk_id)
+            if group and (wanted.get(key, 0) & ~in_file.get(key, 0)) >> place & 1:
+                change.at([case.keys[GROUPS], place]).append.append(_like(group[-1], label))
+                joined.add(key)
+    return joined
+
+
 def _drop_empty_groups(change: Change, case: Case) -> None:
     """An import refuses them."""
     groups = change.inside.get(case.keys.get(GROUPS, ""), Change())
     for number, group in list(groups.inside.items()):
-        if len(group.drop) == len(case.get(GROUPS)[number]):
+        if len(group.drop) == len(case.get(GROUPS)[number]) and not group.append:
             del groups.inside[number]
             groups.drop.add(number)
 

@@ -1,6 +1,6 @@
 """Which of an audit's corrections go into a fixture, and which cannot."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ REASONS = {
     "moved_on": "Differences from the imported labels that nobody graded, left as the file has them",
     "overruled": "Edits made to the file since the import, which people's grades overrule",
     "reference_moved_on": "Corrected reference answers left out, since the file's has changed too",
+    "stale": "Grades left out, since the corpus now has another text under that id",
     "other_scale": "Grades left out, since the file grades on another scale than 0, 1, 2",
     "partly": "Grades of 1, which the file cannot tell from 2",
     "irrelevant": "Grades below relevant, which the file cannot tell from unjudged",
@@ -41,6 +42,7 @@ class Audited(NamedTuple):
     state: QueryState | None  # None where nobody has judged it
     imported_status: str
     imported_reference: str | None
+    outdated: Container[tuple[str | None, str | None]]  # ids and texts for which the corpus has another text
 
 
 @dataclass(frozen=True)

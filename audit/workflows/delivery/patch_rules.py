@@ -98,7 +98,8 @@ class _Query:
 
     def patch_labels(self, records: Sequence[Labelled], other_scale: bool) -> None:
         plan, before = self._plan, [item for _, items in records for item in items]
-        wanted = [label for label in self._labels if label.graded_by]
+        current = [label for label in self._labels if not self._is_stale(label)]
+        wanted = [label for label in current if label.graded_by]
         is_news = any(label.grade != label.original_grade for label in wanted)
         if other_scale and any(item.grade is not None for item in before):
             if is_news:
@@ -108,7 +109,7 @@ class _Query:
         case, after = records[0][0], before
         if not case.keys.keys() & LABEL_FIELDS:
             # An import takes a list for the whole truth, so a new one needs the labels that came from elsewhere too.
-            wanted = self._labels if is_news else []
+            wanted = current if is_news else []
         if wanted:
             after = [item for record in records for item in self._patch_record(*record, wanted, before)]
             self._explain(case, wanted, before, after)
@@ -117,13 +118,16 @@ class _Query:
             self._list_differences(plan.after[self._number])
         self._list_groups(after)
 
+    def _is_stale(self, label: GoldenLabel) -> bool:
+        return bool(label.graded_by) and label.chunk[:2] in self._audited.outdated
+
     def _patch_record(
         self, case: Case, items: list[Item], wanted: list[GoldenLabel], all_items: list[Item]
     ) -> list[Item]:
         plan = self._plan
         elsewhere = labels.listed(all_items) - labels.listed(items)
         wanted = [label for label in wanted if label.chunk.chunk_id not in elsewhere]
-        if not (change := labels.correction(plan.fixture, case, items, wanted, plan.min_grade)):
+        if not (change := labels.correction(plan.fixture, case, items, wanted, plan.min_grade, self._labels)):
             return items
         whole = plan.change.at(case.path)
         whole.put |= change.put
@@ -152,7 +156,9 @@ class _Query:
             key = str(label.chunk.chunk_id)
             if label.disputed:
                 self._leave("disputed", key)
-            if not label.graded_by:
+            if self._is_stale(label):
+                self._leave("stale", key)
+            elif not label.graded_by:
                 if (label.grade >= least) != (in_file.get(key, 0) >= least):
                     self._leave("moved_on", key)
             elif in_file.get(key) != label.grade:

@@ -19,6 +19,7 @@ from audit.workflows.delivery.patch_scores import Effect
 from audit.workflows.golden import golden_set
 from audit.workflows.live import live
 from audit.workflows.states import Cut, Which, cut_of, queries_judged, read_queries, read_states
+from db import chunks
 from db.bulk import Row, batches
 
 DIFF_LINES = 2000
@@ -84,8 +85,12 @@ def _audited(tx: Transaction, cut: Cut) -> tuple[list[Row], list[Audited]]:
     golden = list(golden_set(tx, cut))
     rows = [row for numbers in batches(range(len(golden))) for row in read_queries(tx, numbers, cut)]
     states = read_states(tx, queries_judged(tx, 0), cut)
+    later = chunks.later_editions(tx.connection, tx.id)
+    editions = chunks.read(tx.connection, tx.id, "chunk_no", {*later, *later.values()})
+    in_corpus = {chunk.chunk_id for chunk in editions if chunk.in_corpus}
+    outdated = {(each.chunk_id, each.text) for each in editions if each.chunk_id in in_corpus and not each.in_corpus}
     return rows, [
-        Audited(query, states.get(row.query_no), row.status, row.reference_answer)
+        Audited(query, states.get(row.query_no), row.status, row.reference_answer, outdated)
         for query, row in zip(golden, rows, strict=True)
     ]
 

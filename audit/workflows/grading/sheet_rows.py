@@ -1,6 +1,6 @@
 """Finding the query and the chunk that each row of a returned sheet stands for. Nothing new is ever stored."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from audit.errors import RegradeError, quoted
@@ -8,6 +8,8 @@ from audit.formats.writing import sheet_keys
 from audit.formats.writing.sheet import SheetRow, legible, shown
 from audit.formats.writing.sheet_keys import Key
 from audit.formats.writing.sheet_returns import Returned
+from audit.merging.chunks import MADE_ID
+from audit.merging.queries import MADE_QUERY_ID
 from audit.text.identity import digest
 from audit.workflows.database import Transaction
 from db import chunks, queries
@@ -64,8 +66,15 @@ def _by_key(tx: Transaction, rows: Sequence[Returned]) -> dict[int, Tied]:
         for place, key in keys.items()
         if (query := asked.get(key.query_no))
         and (chunk := stored.get(key.chunk_no))
-        and sheet_keys.spelled(key, tx.uid, query.query_id, chunk.chunk_id) == rows[place].row.regrade_key.lower()
+        and rows[place].row.regrade_key.lower() in _spellings(key, tx.uid, query, chunk)
     }
+
+
+def _spellings(key: Key, uid: str, query: Row, chunk: Row) -> Iterator[str]:
+    """A query or chunk that had no id when the sheet went out may have got its real one since."""
+    for query_id in query.query_id, MADE_QUERY_ID + digest(query.text or ""):
+        for chunk_id in chunk.chunk_id, f"{MADE_ID}{chunk.digest}":
+            yield sheet_keys.spelled(key, uid, query_id, chunk_id)
 
 
 def _check_aligned(tx: Transaction, filled: Sequence[Tied], every: Sequence[Tied]) -> None:

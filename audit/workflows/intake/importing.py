@@ -5,17 +5,20 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from audit import evidence
 from audit.errors import RegradeError, UnavailableError, quoted
 from audit.formats.source import Progress, silent
 from audit.merging import originals as label_merging
 from audit.merging import runs as run_merging
+from audit.merging.batch import Batch
 from audit.merging.runs import IfExists
 from audit.merging.summary import Plan, Summary, summarise
-from audit.records import UNJUDGED, Contents
+from audit.records import UNJUDGED, Contents, Label
 from audit.workflows import versions
 from audit.workflows.carrying import suggestions
 from audit.workflows.database import Dataset, Transaction, checked_name
 from audit.workflows.intake import matching
+from audit.workflows.states import read_states
 from db import datasets, judgments, originals, runs
 
 
@@ -43,13 +46,13 @@ def import_files(
     progress("Matching queries and chunks", 0)
     with dataset.read() as tx:
         plan = _plan(tx, files, options)
-        drafts = versions.before_import(tx) if plan.labels.retired else {}
+        drafts = versions.before_import(tx) if plan.revises_labels else {}
     summary = summarise(dataset.name, plan, list(drafts))
     if summary.changes_anything:
         with dataset.write() as tx:
             if tx.generation != plan.generation:  # another import got in between
                 plan = _plan(tx, files, options)
-                drafts = versions.before_import(tx) if plan.labels.retired else {}
+                drafts = versions.before_import(tx) if plan.revises_labels else {}
                 summary = summarise(dataset.name, plan, list(drafts))
             versions.store(tx, drafts)
             _write(tx, plan, summary, progress)
@@ -68,14 +71,14 @@ def import_files(
 
 
 def _plan(tx: Transaction, files: Sequence[Contents], options: Options) -> Plan:
-    protected = () if options.if_exists == IfExists.REPLACE else judgments.queries_touched(tx.connection, tx.id, 0)
-    batch = matching.match(tx, files, protected)
+    judged = judgments.queries_touched(tx.connection, tx.id, 0)
+    batch = matching.match(tx, files, () if options.if_exists == IfExists.REPLACE else judged)
 
     in_force: dict[int, dict[int, int]] = {}
     for query_no, chunk_no, grade in originals.grades(tx.connection, tx.id):
         in_force.setdefault(query_no, {})[chunk_no] = grade
     groups = {(query_no, chunk_no): bits for query_no, chunk_no, bits in originals.groups(tx.connection, tx.id)}
-    labels = batch.labels(in_force)
+    labels = _labels(tx, batch, in_force, judged)
 
     changes = []
     run_ids, archived = (runs.ids_by_name(tx.connection, tx.id, archived=each) for each in (False, True))
@@ -89,7 +92,31 @@ def _plan(tx: Transaction, files: Sequence[Contents], options: Options) -> Plan:
         changes.append(run_merging.change(batch, name, results, stored, options.if_exists, {**in_force, **labels}))
     graded = {number for number, each in labels.items() if any(label.grade != UNJUDGED for label in each.values())}
     labelled = graded | (in_force.keys() - labels.keys())
-    return Plan(tx.generation, batch, label_merging.change(batch, labels, in_force, groups), changes, labelled)
+    change = label_merging.change(batch, labels, in_force, groups)
+    revises = bool(change.retired) or any(
+        row["query_no"] in in_force or row["query_no"] in judged for row in change.rows
+    )
+    return Plan(tx.generation, batch, change, changes, labelled, revises)
+
+
+def _labels(
+    tx: Transaction, batch: Batch, in_force: dict[int, dict[int, int]], judged: set[int]
+) -> dict[int, dict[int, Label]]:
+    """A patched fixture speaks of what people graded: of the text that they read, and the groups that they chose."""
+    labelling = [
+        (query.query_no, record.labels or ()) for _, record, query in batch.records if query.query_no in judged
+    ]
+    wanted = {n for n, labels in labelling if any(batch.chunks.has_editions or label.groups for label in labels)}
+    states, known = read_states(tx, wanted), dict(in_force)
+    for number, state in states.items():
+        graded = {no: 2 if pair.grade else 0 for no, pair in state.pairs.items() if pair.deciding}
+        known[number] = graded | in_force.get(number, {})
+    labels = batch.labels(known)
+    for number, state in states.items():
+        given = {no: label.groups for no, label in labels[number].items() if label.groups}
+        for no, groups in evidence.renumbered(given, {no: state.groups_of(no) for no in state.pairs}).items():
+            labels[number][no] = labels[number][no]._replace(groups=groups)
+    return labels
 
 
 def _write(tx: Transaction, plan: Plan, summary: Summary, progress: Progress) -> None:

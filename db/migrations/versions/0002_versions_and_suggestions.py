@@ -11,6 +11,7 @@ def upgrade() -> None:
     op.add_column("dataset", sa.Column("state", sa.String(), nullable=False, server_default="active"))
     op.add_column("run", sa.Column("archived", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("original_label", sa.Column("groups", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("original_label", sa.Column("implied", sa.Boolean(), nullable=False, server_default=sa.false()))
     _tables()
     _indexes()
     _let_a_dataset_take_its_log_along()
