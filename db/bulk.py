@@ -12,9 +12,9 @@ T = TypeVar("T")
 _BATCH = 5000  # well under SQLite's and PostgreSQL's limits on parameters
 
 
-def batches(items: Iterable[T]) -> Iterator[list[T]]:
+def batches(items: Iterable[T], size: int = _BATCH) -> Iterator[list[T]]:
     iterator = iter(items)
-    while batch := list(islice(iterator, _BATCH)):
+    while batch := list(islice(iterator, size)):
         yield batch
 
 

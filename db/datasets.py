@@ -10,9 +10,12 @@ from sqlalchemy.dialects import postgresql, sqlite
 from db.bulk import Row
 from db.tables import DATASET, IMPORT, PERSON, SECRET
 
+STAGING = "staging"
+
 
 def listed(connection: Connection) -> list[Row]:
-    return list(connection.execute(select(*DATASET.c["id", "name", "uid", "state"]).order_by(DATASET.c.id)))
+    statement = select(*DATASET.c["id", "name", "uid", "state"]).where(DATASET.c.state != STAGING)
+    return list(connection.execute(statement.order_by(DATASET.c.id)))
 
 
 def find(connection: Connection, name: str, *, lock: bool = False) -> Row | None:
@@ -21,13 +24,19 @@ def find(connection: Connection, name: str, *, lock: bool = False) -> Row | None
     return connection.execute(statement.with_for_update() if lock else statement).first()
 
 
-def ensure(connection: Connection, name: str) -> None:
-    blank = {"settings": {}, "generation": 0, "revision": 0}
+def ensure(connection: Connection, name: str, state: str = "active") -> None:
+    blank = {"settings": {}, "generation": 0, "revision": 0, "state": state}
     _insert_if_absent(connection, DATASET, name=name, uid=secrets.token_hex(8), created_at=datetime.now(UTC), **blank)
+    connection.execute(DATASET.update().where(DATASET.c.name == name, DATASET.c.state == STAGING), {"state": state})
 
 
 def update(connection: Connection, dataset_id: int, **values: Any) -> None:
     connection.execute(DATASET.update().where(DATASET.c.id == dataset_id), values)
+
+
+def staged_by(connection: Connection, dataset_id: int) -> str | None:
+    mark: str | None = connection.scalar(select(DATASET.c.staged_by).where(DATASET.c.id == dataset_id))
+    return mark
 
 
 def add_import(connection: Connection, dataset_id: int, revision: int, summary: dict[str, Any]) -> int:

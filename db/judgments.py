@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, or_, select
+from sqlalchemy import ColumnElement, Connection, and_, exists, func, or_, select
 
 from db import bulk, datasets
 from db.bulk import Row
-from db.tables import CHUNK, JUDGMENT, PERSON, QUERY
+from db.tables import CHUNK, DATASET, JUDGMENT, PERSON, QUERY
 
 _LOG = JUDGMENT.c
 _ENTRY = select(
@@ -43,6 +43,13 @@ def queries_touched(connection: Connection, dataset_id: int, since: int, but: st
 def queries_with_verdicts(connection: Connection, dataset_id: int) -> list[int]:
     statement = select(_LOG.query_no).where(_LOG.dataset_id == dataset_id, _LOG.subject.is_not(None))
     return sorted(set(connection.scalars(statement)))
+
+
+def any_since(connection: Connection, moment: datetime) -> bool:
+    """In any dataset."""
+    newest = and_(_LOG.dataset_id == DATASET.c.id, _LOG.judgment_no == DATASET.c.revision - 1)
+    statement = select(DATASET.c.id).where(exists().where(newest, _LOG.created_at >= moment))
+    return connection.execute(statement.limit(1)).first() is not None
 
 
 def last_query(connection: Connection, dataset_id: int, person: str) -> int | None:

@@ -69,8 +69,10 @@ class Dataset(SQLModel, table=True):
     generation: int  # rises whenever queries, chunks, runs or original labels change
     revision: int  # entries in the judgment log
     created_at: datetime = Field(sa_type=_UTC)
-    # Or archived; or, only inside the transaction that deletes it, deleting, which lets its log be deleted too.
+    # Or archived; staging, until its first import is whole; or deleting, in the transaction that deletes its log too.
     state: str = Field(sa_column_kwargs={"server_default": "active"})
+    chunks: int = Field(sa_column_kwargs={"server_default": "0"})  # those numbered from here on are only staged
+    staged_by: str | None  # the import that staged them
 
 
 class Import(SQLModel, table=True):

@@ -57,6 +57,10 @@ class ChunkBook:
     def changed(self) -> list[StoredChunk]:
         return [chunk for chunk, before in self._before.values() if chunk != before]
 
+    @property
+    def next_number(self) -> int:
+        return self._next_no + len(self.added) + len(self.added_bare)
+
     def learn(self, mention: Chunk, *, corpus: bool = False) -> StoredChunk:
         """Take in a chunk's text and fields. A corpus may change known fields; other files only fill in blanks."""
         chunk = self.find(mention)
@@ -138,7 +142,7 @@ class ChunkBook:
         return self._new(key, text, mark)
 
     def _new(self, key: str, text: str | None = None, mark: str | None = None) -> StoredChunk:
-        chunk = StoredChunk(self._next_no + len(self.added) + len(self.added_bare), key, digest=mark, text=text)
+        chunk = StoredChunk(self.next_number, key, digest=mark, text=text)
         if editions := self._editions.get(key):
             chunk.first_no, chunk.parent_id = editions[0].chunk_no, editions[0].parent_id
         self.added.append(chunk)

@@ -158,7 +158,7 @@ class Dataset:
 
     def _transaction(self, connection: Connection, *, lock: bool) -> Transaction:
         row = datasets.find(connection, self.name, lock=lock)
-        if row is None:
+        if row is None or row.state == datasets.STAGING:
             return Transaction(connection, 0, "", Settings(), 0, 0)
         return Transaction(connection, row.id, row.uid, Settings(**row.settings), row.generation, row.revision)
 

@@ -42,7 +42,10 @@ def list_runs(dataset: Dataset) -> list[Listed]:
 def rename_dataset(dataset: Dataset, name: str) -> Dataset:
     name = checked_name(name, "dataset")
     with dataset.change() as tx:
-        if name != dataset.name and datasets.find(tx.connection, name):
+        namesake = datasets.find(tx.connection, name, lock=True)
+        if namesake and namesake.state == datasets.STAGING:  # its import is abandoned, or will be planned again
+            removal.delete_dataset(tx.connection, namesake.id)
+        elif namesake and name != dataset.name:
             raise RegradeError(f"There is a dataset {quoted(name)} already.", "Choose another name.")
         datasets.update(tx.connection, tx.id, name=name)
     dataset.forget()

@@ -73,6 +73,8 @@ def test_the_queue_deals_every_query_once_and_drains(dataset, visit):
     assert sorted(logged(dataset)) == sorted((f"q{n}", "a", "0") for n in range(35))
     page.get_by_role("button", name="Go to the first").click()
     expect(page.get_by_text("No grade is likely to change a result")).to_be_visible()
+    load(dataset, bare=[{"query_id": "q0", "retrieved": ["no text"]}])
+    expect(visit("grade").get_by_text("import a corpus file to grade them")).to_be_visible()
 
 
 def test_the_blind_sample_sends_nothing_that_tells_of_rank_run_or_label(dataset, run, visit):

@@ -49,6 +49,7 @@ def test_a_deep_link_on_a_cold_server(open_page, tmp_path, path, landmark):
         expect(page.get_by_text(landmark)).to_be_visible()
         expect(page.get_by_role("link", name="Settings")).to_be_visible()
         expect(page.get_by_text("Page not found")).to_have_count(0)
+        page.wait_for_load_state("networkidle")  # or stopping the server fails the scripts that are still loading
     assert "Traceback" not in server.output
 
 

@@ -81,7 +81,8 @@ def find(dataset: Dataset, person: str, query_no: int, wanted: str) -> dict[str,
             )
         rows = {row.chunk_no: row for row in chunks.read(tx.connection, tx.id, "chunk_no", numbers)}
         state = read_states(tx, [query_no])[query_no]
-    return {"terms": words, "cards": [card(rows[no], state, person, tx.settings, {}) for no in dict.fromkeys(numbers)]}
+    found = [rows[no] for no in dict.fromkeys(numbers) if no in rows]  # the index also has those that are only staged
+    return {"terms": words, "cards": [card(row, state, person, tx.settings, {}) for row in found]}
 
 
 def parent(dataset: Dataset, chunk_no: int) -> dict[str, Any]:

@@ -75,3 +75,12 @@ def _hands(queries: list[list[queue.Item]]) -> dict[int, Hand]:
         }
         for items in queries
     }
+
+
+def lacks_text(now: Live, chosen: Filter) -> bool:
+    """Whether the list, which has nothing to deal, would have something if every chunk had a text."""
+    if not (now.runs and len(now.textless)):
+        return False
+    if chosen.blind:
+        return any(sample.estimate(now, run).open for run in chosen.runs(now))
+    return bool(queue.waiting(now, chosen.scope(now), needs_text=False).any())

@@ -71,7 +71,6 @@ class _Desk:
             "revision": self.now.revision,
             "generation": self.now.tx.generation,
             "k": self.k,
-            "textless": len(self.now.textless) > 0,
             "min_grade": self.now.tx.settings.min_grade,
             "runs": rows,
             "guideline": guideline,
@@ -256,7 +255,7 @@ def _dealt_page(desk: _Desk, seen: Collection[int], linked: int | None) -> dict[
         if linked in hands or not desk.chosen.blind:
             numbers, left = [linked, *numbers], left + 1
     sheets = desk.sheets(numbers[:_SHEETS_A_PAGE], hands)
-    board = desk.board() | desk.prospects()
+    board = desk.board() | desk.prospects() | {"textless": not sheets and dealing.lacks_text(desk.now, desk.chosen)}
     return {"sheets": sheets, "more": len(sheets) < len(numbers), "board": board, "dealt": True, "total": left}
 
 

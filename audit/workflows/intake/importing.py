@@ -17,7 +17,7 @@ from audit.records import UNJUDGED, Contents, Label
 from audit.workflows import versions
 from audit.workflows.carrying import suggestions
 from audit.workflows.database import Dataset, Transaction, checked_name
-from audit.workflows.intake import matching
+from audit.workflows.intake import matching, staging
 from audit.workflows.states import read_states
 from db import datasets, judgments, originals, runs
 
@@ -45,17 +45,18 @@ def import_files(
     # Planned before taking the write lock, so that people can save grades meanwhile.
     progress("Matching queries and chunks", 0)
     with dataset.read() as tx:
-        plan = _plan(tx, files, options)
+        plan, uid = _plan(tx, files, options), tx.uid
         drafts = versions.before_import(tx) if plan.revises_labels else {}
     summary = summarise(dataset.name, plan, list(drafts))
     if summary.changes_anything:
+        staged_by = staging.stage(dataset, plan, progress)
         with dataset.write() as tx:
-            if tx.generation != plan.generation:  # another import got in between
-                plan = _plan(tx, files, options)
+            if tx.generation != plan.generation or uid not in ("", tx.uid):  # something else got in between
+                plan, staged_by = _plan(tx, files, options), None
                 drafts = versions.before_import(tx) if plan.revises_labels else {}
                 summary = summarise(dataset.name, plan, list(drafts))
             versions.store(tx, drafts)
-            _write(tx, plan, summary, progress)
+            _write(tx, plan, summary, staged_by, progress)
             if settings:
                 tx.change_settings(settings)
             if then:
@@ -119,9 +120,9 @@ def _labels(
     return labels
 
 
-def _write(tx: Transaction, plan: Plan, summary: Summary, progress: Progress) -> None:
-    progress("Saving queries and chunks", 0.3)
-    matching.save(tx, plan.batch)
+def _write(tx: Transaction, plan: Plan, summary: Summary, staged_by: str | None, progress: Progress) -> None:
+    progress("Saving queries and chunks", 0.6)
+    matching.save(tx, plan.batch, staged_by)
     progress("Saving labels", 0.7)
     import_id = datasets.add_import(tx.connection, tx.id, tx.revision, asdict(summary))
     originals.retire(tx.connection, tx.id, import_id, plan.labels.retired)

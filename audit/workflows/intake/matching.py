@@ -10,7 +10,7 @@ from audit.merging.queries import QueryBook, StoredQuery
 from audit.metrics.arrays import unpack
 from audit.records import Contents
 from audit.workflows.database import Transaction
-from db import chunks, queries, runs, versions
+from db import chunks, datasets, queries, runs, versions
 
 
 def match(tx: Transaction, files: Sequence[Contents], protected: Container[int] = (), *, learn: bool = True) -> Batch:
@@ -45,7 +45,9 @@ def is_news(batch: Batch) -> bool:
     return bool(batch.queries.added or batch.chunks.added or batch.queries.changed or batch.chunks.changed)
 
 
-def save(tx: Transaction, batch: Batch) -> None:
+def save(tx: Transaction, batch: Batch, staged_by: str | None = None) -> None:
+    """`staged_by` is the mark under which the new chunks were staged, if they were."""
+
     def rows(items: Sequence[object]) -> list[dict[str, Any]]:
         return [vars(item) for item in items]
 
@@ -54,6 +56,9 @@ def save(tx: Transaction, batch: Batch) -> None:
     queries.update(tx.connection, tx.id, rows(batch.queries.changed))
     queries.add(tx.connection, tx.id, rows(batch.queries.added))
     chunks.update(tx.connection, tx.id, rows(batch.chunks.changed))
-    chunks.add(tx.connection, tx.id, rows(batch.chunks.added))
-    chunks.add_bare(tx.connection, tx.id, batch.chunks.added_bare)
+    if staged_by is None or staged_by != datasets.staged_by(tx.connection, tx.id):
+        chunks.discard_staged(tx.connection, tx.id)
+        chunks.add(tx.connection, tx.id, rows(batch.chunks.added))
+        chunks.add_bare(tx.connection, tx.id, batch.chunks.added_bare)
+    datasets.update(tx.connection, tx.id, chunks=batch.chunks.next_number, staged_by=None)
     tx.start_generation()

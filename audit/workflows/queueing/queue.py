@@ -40,9 +40,9 @@ class Batch:
     outlook: Outlook
 
 
-def waiting(now: Live, scope: Scope) -> Mask:
+def waiting(now: Live, scope: Scope, *, needs_text: bool = True) -> Mask:
     """The queries with something to grade in the browser, less those that only their text can raise."""
-    cache = Cache(now, scope, needs_text=True)
+    cache = Cache(now, scope, needs_text=needs_text)
     mask: Mask = cache.in_scope & (cache.survey.waiting > 0)
     return mask
 

@@ -9,6 +9,9 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.add_column("dataset", sa.Column("state", sa.String(), nullable=False, server_default="active"))
+    op.add_column("dataset", sa.Column("chunks", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("dataset", sa.Column("staged_by", sa.String(), nullable=True))
+    op.execute("UPDATE dataset SET chunks = (SELECT count(*) FROM chunk WHERE dataset_id = dataset.id)")
     op.add_column("run", sa.Column("archived", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("original_label", sa.Column("groups", sa.Integer(), nullable=False, server_default="0"))
     op.add_column("original_label", sa.Column("implied", sa.Boolean(), nullable=False, server_default=sa.false()))
