@@ -85,8 +85,7 @@ class _Desk:
             drawn = len(sample.drawn(now, runs))
             return {"sample": {"drawn": drawn, "graded": drawn - len(sample.left(now, runs))}}
         if chosen.show == "queue" and now.runs:
-            across = [f"In all {len(self.runs)} runs together:"] if len(self.runs) > 1 else []
-            return {"outlook": " ".join([*across, *queue.outlook(now, chosen.scope(now)).sentences()])}
+            return {"outlook": queue.outlook(now, chosen.scope(now)).brief(len(self.runs))}
         return {}
 
     def pairs(self, state: QueryState) -> dict[int, Pair]:

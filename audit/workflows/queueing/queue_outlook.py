@@ -44,6 +44,15 @@ class Outlook:
             said.append(f"Failing tests cleared by the last {self.recent_judgments} judged: {self.recent_cleared:,}.")
         return said
 
+    def brief(self, runs: int) -> str:
+        """For somebody who is grading, and only needs to know when to stop."""
+        expected, low, high = self.false_failures
+        where = f" in the {runs} runs" if runs > 1 else ""
+        said = [f"Wrongly failing{where}: about {expected:,.0f} ({low:,} to {high:,})."] * bool(self.open_failures)
+        if self.recent_judgments:
+            said.append(f"The last {self.recent_judgments} judged cleared {self.recent_cleared:,}.")
+        return " ".join(said)
+
 
 def outlook(now: Live, scope: Scope) -> Outlook:
     """Only `pairs_waiting` depends on the mode. It counts chunks with no text too."""
