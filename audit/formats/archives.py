@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -21,6 +22,14 @@ _NO_DATA = re.compile(
     r"|.*\.(md|rst|html?|pdf|docx?|png|jpe?g|svg|py|pyc|ipynb|sh|toml|lock|log|db|db-wal|db-shm)",
     re.IGNORECASE,
 )
+_SETTINGS = re.compile(
+    r"(.*[._-])?(config|configuration|settings|params|manifest|dataset_(infos?|dict)|state|meta|metadata)\.(json|ya?ml)",
+    re.IGNORECASE,
+)
+
+
+def may_be_settings(source: Source) -> bool:
+    return source.folder is not None and _SETTINGS.fullmatch(Path(source.name).name) is not None
 
 
 def is_zip(source: Source) -> bool:
@@ -61,6 +70,7 @@ def members(source: Source) -> list[Source]:
             member.file_size,
             partial(_open_member, source, member),
             source.room * member.compress_size // packed,
+            PurePosixPath(member.filename).parent.name,
         )
         for member in sorted(listed, key=lambda member: member.filename)
     ]
@@ -71,7 +81,7 @@ def files_in(folder: Path) -> list[Source]:
     inside = (path for path in folder.rglob("*") if _holds_data(path.relative_to(folder).as_posix()) and path.is_file())
     paths = list(islice(inside, limits.ARCHIVE_MEMBERS + 1))
     _check_count(len(paths), str(folder))
-    return _some([Source.of_path(path) for path in sorted(paths)], str(folder))
+    return _some([replace(Source.of_path(path), folder=path.parent.name) for path in sorted(paths)], str(folder))
 
 
 @contextmanager

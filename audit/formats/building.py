@@ -6,6 +6,7 @@ from audit.errors import RegradeError, quoted
 from audit.formats import grades, names, peers, table, table_records
 from audit.formats.choices import Choices
 from audit.formats.fields import Builder
+from audit.formats.peers import ragas
 from audit.formats.peers.dialect import RUN, Dialect
 from audit.formats.rows import Rows, part_name
 from audit.records import Contents
@@ -19,12 +20,12 @@ _LIKE = {
 }
 
 
-def build(rows: Rows, choices: Choices, *, mapped: bool = False) -> list[Contents]:
+def build(rows: Rows, choices: Choices) -> list[Contents]:
     """Several where the file holds several runs."""
     keys = rows.field_names()
-    if (dialect := peers.find(keys)) and not _reads_as_ours(rows, mapped=mapped):
+    if (dialect := peers.find(keys)) and not _reads_as_ours(rows):
         return _translated(rows, dialect, choices)
-    contents = _own(rows, Builder(rows.name, choices.grade_map, choices.keep))
+    contents = _own(rows, Builder(rows.name, choices.grade_map, choices.keep, rows.folder))
     contents.skipped = rows.skipped + contents.skipped
     known = names.find(keys, names.QUERY)
     for field, key in names.find(keys, _LIKE).items() if contents.records else ():
@@ -40,16 +41,19 @@ def _own(rows: Rows, builder: Builder) -> Contents:
     return builder.finish(rows.tool or ("table" if rows.header else "records"))
 
 
-def _reads_as_ours(rows: Rows, *, mapped: bool) -> bool:
+def _reads_as_ours(rows: Rows) -> bool:
     """Regrade's own names come first: its records may carry another tool's fields as metadata."""
-    if mapped and "query" not in names.find(rows.field_names(), names.QUERY):
+    keys = rows.field_names()
+    known, pair = names.find(keys, names.QUERY), names.find(keys, names.PAIR)
+    is_pair = "chunk_id" in pair or pair.keys() >= {"text", "grade"}
+    if (rows.mapped and not ("query" in known and is_pair)) or ragas.is_plain_export(keys):
         return False
     if rows.header and not table.names_our_fields(rows.columns, ","):
         return False
     items = list(rows.items)
     rows.items = iter(items)
     try:
-        _own(replace(rows, items=iter(items)), Builder(rows.name, grades.Tally()))
+        _own(replace(rows, items=iter(items)), Builder(rows.name, grades.Tally(), folder=rows.folder))
     except RegradeError:
         return False
     return True
@@ -62,7 +66,7 @@ def _translated(rows: Rows, dialect: Dialect, choices: Choices) -> list[Contents
         if record.get("query") is None and record.get("query_id") is None:
             raise RegradeError("The question is empty.", "Fill it in, or remove the row.", place)
         if run not in builders:
-            builders[run] = Builder(rows.name, dialect.grade_map(choices.grade_map), choices.keep)
+            builders[run] = Builder(rows.name, dialect.grade_map(choices.grade_map), choices.keep, rows.folder)
         builders[run].add(record, place)
     runs = {run: builder.finish(dialect.name) for run, builder in builders.items()} or {"": Contents(rows.name)}
     first = next(iter(runs))

@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,8 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _LIKE_A_LIST = re.compile(r"""\[\s*(?:['"{\]]|array\(|np\.|\[\s*['"]|None\b|null\b|Document\()""")
+_TUPLE_OF_TEXTS = re.compile(r"""\(\s*(?:['")]|np\.)""")
+_EXCEL_CELL = 32_767  # characters
 
 
 @dataclass
@@ -38,6 +40,9 @@ def parsed(cell: Any, name: str) -> Any:
         except json.JSONDecodeError:
             return DECODER.decode(json.dumps(ast.literal_eval("".join(_literal(bare)))))
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        if _EXCEL_CELL in (len(cell), len(cell.encode("utf-16-le", "surrogatepass")) // 2):
+            cause = f"{name} breaks off after {_EXCEL_CELL:,} characters, where Excel cuts a cell."
+            raise RegradeError(cause, "Save the original data as CSV, JSON Lines or Parquet.") from None
         raise RegradeError(f"{name} is {quoted(bare)}.", 'Write it as JSON, such as ["a", "b"].') from None
 
 
@@ -49,15 +54,17 @@ def parsed_or_text(cell: Any) -> Any:
         return cell
 
 
-def texts(cell: Any, name: str, separator: str | None = None) -> list[Any] | None:
+def texts(cell: Any, name: str, split: Callable[[str], list[str]] | None = None) -> list[Any] | None:
     """A list of texts, or one text alone, such as `[1] The first source`."""
     if isinstance(cell, str):
         if _LIKE_A_LIST.match(cell.lstrip()):
             cell = parsed(cell, name)
         elif not cell.strip():
             return None
-        elif separator:
-            return [*cell.split(separator)]
+        elif _TUPLE_OF_TEXTS.match(cell.lstrip()) and (items := _tuple(cell)) is not None:
+            return items
+        elif split:
+            return split(cell)
     return cell if cell is None or isinstance(cell, list) else [cell]
 
 
@@ -65,9 +72,20 @@ def ids(cell: Any, name: str) -> list[Any] | None:
     """A list of ids, or ids with commas, semicolons, bars or line breaks between them."""
     cell = parsed(cell, name)
     if type(cell) is str:
+        if (items := _tuple(cell)) is not None:
+            return items
         separator = next((mark for mark in "\n|;," if mark in cell.strip()), "\n")
         return [each.strip() for each in cell.split(separator) if each.strip()] or None
     return cell if cell is None or isinstance(cell, list) else [cell]
+
+
+def _tuple(cell: str) -> list[Any] | None:
+    """None for a text in brackets, such as ("the Company")."""
+    bare = cell.strip()
+    if not (bare.startswith("(") and bare.endswith(")")):
+        return None
+    items = parsed_or_text(f"[{bare[1:-1]}]")
+    return items if isinstance(items, list) and (len(items) != 1 or bare.endswith(",)")) else None
 
 
 def _literal(cell: str) -> Iterator[str]:

@@ -69,6 +69,9 @@ def read_parts(source: Source, choices: Choices, progress: Progress = silent) ->
     try:
         parts = list(_parts(source, choices, progress))
     except LayoutError as error:
+        if archives.may_be_settings(source):
+            choices.note(source.name, "This file is left out: it seems to hold settings. To read it, give it by name.")
+            return []
         error.file = source.name
         raise
     except RecursionError:
@@ -94,7 +97,7 @@ def _parts(source: Source, choices: Choices, progress: Progress) -> Iterator[Con
             choices.findings.mapped.add(source.name)
             for rows, fits in tables:
                 if fits or is_known_header(rows.columns):
-                    yield from building.build(mapping.applied(rows) if fits else rows, choices, mapped=fits)
+                    yield from building.build(mapping.applied(rows) if fits else rows, choices)
                 else:
                     choices.note(rows.name, "This sheet is left out: the mapping does not fit it.")
             return
@@ -112,6 +115,16 @@ def _misfit(rows: Rows, mapping: FieldMap) -> str:
 
 
 def _open(source: Source, choices: Choices, mapping: FieldMap | None, progress: Progress) -> Sequence[Rows | Contents]:
+    found = _by_format(source, choices, mapping, progress)
+    for each in found:
+        if isinstance(each, Rows):
+            each.folder = source.folder
+    return found
+
+
+def _by_format(
+    source: Source, choices: Choices, mapping: FieldMap | None, progress: Progress
+) -> Sequence[Rows | Contents]:
     """With a mapping, even an empty one, a table needs no known column."""
     accepts = [*([mapping.names_columns] if mapping else []), table.names_our_fields, _names_a_peer, _only_queries]
     if parquet.is_parquet(source):

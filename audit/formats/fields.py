@@ -29,13 +29,14 @@ def add_to_corpus(contents: Contents, chunk: Chunk, keep: Keep | None) -> None:
 class Builder:
     """Gathers one file's contents."""
 
-    def __init__(self, name: str, grade_map: GradeMap, keep: Keep | None = None) -> None:
+    def __init__(self, name: str, grade_map: GradeMap, keep: Keep | None = None, folder: str | None = None) -> None:
         self.contents = Contents(name)
         self._keep = keep
         self._grade_map = grade_map
-        self._holds = names.file_holds(name)
+        self._holds = names.file_holds(name, folder)
         self._seen: dict[tuple[str | None, str | None], Chunk] = {}
         self._pair_rows: list[Record] = []
+        self._unjudged_rows: list[Record] = []
 
     def add(self, given: Any, place: Place) -> None:
         try:
@@ -46,7 +47,7 @@ class Builder:
             layout = names.layout(tuple(given), self._holds)
             if layout.query:
                 self.contents.records.append(self._record(given, layout, place))
-            elif chunk := self._chunk(*split(given, names.CHUNK)):
+            elif chunk := self._chunk(*split(given, layout.chunk)):
                 add_to_corpus(self.contents, Chunk(chunk) if isinstance(chunk, str) else chunk, self._keep)
                 if self._keep:
                     self._seen.clear()
@@ -63,14 +64,19 @@ class Builder:
             extra = row.extra or {}
             seen = first.setdefault((row.query_id, row.text), extra)
             varying |= {name for name in extra.keys() | seen.keys() if extra.get(name) != seen.get(name)}
-        for row in self._pair_rows if varying else ():
+        for row in self._unjudged_rows:  # often left half empty, so only what is filled in counts
+            extra = row.extra or {}
+            seen = first.setdefault((row.query_id, row.text), extra)
+            varying |= {name for name in extra if extra[name] != seen.get(name)}
+        for row in [*self._pair_rows, *self._unjudged_rows] if varying else ():
             moved = {name: row.extra.pop(name) for name in list(row.extra) if name in varying} if row.extra else {}
-            row.labels = [label._replace(extra=(label.extra or {}) | moved or None) for label in row.labels or ()]
+            if row.labels:
+                row.labels = [label._replace(extra=(label.extra or {}) | moved or None) for label in row.labels]
         self.contents.format = kind if self.contents.records else "corpus"
         return self.contents
 
     def _record(self, given: Fields, layout: Layout, place: Place) -> Record:
-        _check_spelling(given, layout)
+        names.check_spelling(given, layout.suspects)
         known = {name: given[key] for name, key in layout.query.items()}
         get = known.get
         record = Record(
@@ -100,6 +106,8 @@ class Builder:
             if label := self._label({"chunk_id": None} | pair, place):
                 record.labels = [*(record.labels or []), label]
                 self._pair_rows.append(record)
+            elif pair.keys() & {"chunk_id", "text"}:
+                self._unjudged_rows.append(record)
         if len(given) > len(known) + len(layout.pair):
             used = {*layout.query.values(), *layout.pair.values()}
             record.extra = values.plain({k: v for k, v in given.items() if k not in used and v is not None}) or None
@@ -208,18 +216,6 @@ def _plain_ranking(retrieved: list[Any]) -> Ranking | None:
     except (KeyError, TypeError, ValueError, OverflowError):
         return None
     return (ids, scores) if values.are_plain_ids(ids) and not math.isnan(sum(scores)) else None
-
-
-def _check_spelling(given: Fields, layout: Layout) -> None:
-    for meant, key in layout.suspects.items():
-        value = given[key]
-        # `retriever` and `judgment_id` are fields in their own right. Only a relevant chunk can stand alone.
-        is_list = isinstance(value, list | dict) or (isinstance(value, str) and value.startswith(("[", "{")))
-        if value and (is_list or (meant == "relevant_chunk_ids" and value is not True)):
-            raise LayoutError(
-                f"The field {quoted(key)} is unknown, and there is no {meant}.",
-                f"Rename it to {meant} if that is what it holds, or else move it under metadata.",
-            )
 
 
 def _check_named(known: Fields, rest: Fields, what: str) -> None:

@@ -70,6 +70,8 @@ def explained(first: ScaleError, found: Counter[float | str], given: GradeMap) -
     else:
         ready = shlex.quote(",".join(f"{spelled(grade)}={meaning}" for grade, meaning in proposed.items()))
         cure = f"Say what each means (0, 1, 2, or -1 for unjudged) with a grade map, such as --grade-map {ready}."
+        if any(isinstance(grade, float) and not grade.is_integer() for grade in found):
+            cure = f"If they are a run's scores, add a rank column. {cure}"
     error = ScaleError(f"{first.cause} The grades found are {listed}.", cure, first.where)
     error.found = found
     return error

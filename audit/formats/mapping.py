@@ -9,6 +9,7 @@ from typing import Any
 from audit.errors import RegradeError, quoted
 from audit.formats import cells, names, paths, values
 from audit.formats.names import Fields
+from audit.formats.refusals import LayoutError
 from audit.formats.rows import Items, Rows
 
 RECORDS = "records"
@@ -82,10 +83,25 @@ class FieldMap:
 
     def applied(self, rows: Rows) -> Rows:
         """Columns that the mapping does not name keep their usual meaning."""
-        mapped = replace(rows, items=self._items(rows.items), columns=[])
+        given = frozenset(_LISTS.get(outer := name.partition(".")[0], outer) for name in self.fields)
+        mapped = replace(rows, items=self._items(rows.items), columns=[], mapped=rows.mapped | given)
+        if "relevant_chunk_ids" in given:
+            self._check_ungraded(mapped)
         if rows.columns or "rank" in self.fields:  # only a table can have a row for each rank
             mapped.columns = mapped.field_names()
         return mapped
+
+    def _check_ungraded(self, rows: Rows) -> None:
+        """Relevant chunks are all grade 2, which would overrule the zeros and blanks of a column of grades."""
+        pair = names.find(rows.field_names(), names.PAIR)
+        is_stray = "chunk_id" not in pair and names.field_name(pair.get("grade", "")) in ("grade", "relevance", "rel")
+        if "grade" in self.fields or is_stray:
+            column = quoted(self.fields.get("grade") or pair["grade"])
+            raise LayoutError(
+                f"Relevant chunks are all taken as grade 2, whatever the grades in {column} say.",
+                "Where a row is one chunk, map only chunk_id and grade. Otherwise leave that column out.",
+                rows.name,
+            )
 
     def _items(self, items: Items) -> Items:
         wanted = self.of_a_record

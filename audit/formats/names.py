@@ -34,6 +34,7 @@ QUERY = _names(
 )
 CHUNK = _names("parent_id", "metadata", chunk_id=(*_CHUNK_IDS, *_IDS), text=_TEXTS)
 RETRIEVED = {**CHUNK, **_names("score", "rank")}
+_MS_MARCO = {**CHUNK, **_names(text=("segment", "body"))}
 JUDGMENT = {**CHUNK, **_names(grade=_GRADES)}
 PAIR = _names("parent_id", "rank", "score", chunk_id=_CHUNK_IDS, text=_TEXTS, grade=_GRADES, note=_NOTES)
 
@@ -44,6 +45,7 @@ _LIKE_LABELS = re.compile(
     r"|relevant|qrels|grades|chunk_ids|relevance_judge?ments"
 )
 _LIKE_RETRIEVED = re.compile(rf"retriev(ed|al)_({_CHUNKS}s?|({_CHUNKS}_)?ids)|contexts|chunks|ranking")
+_HOLDS = {"queries": "quer(y|ies)|topics|questions", "chunks": "corpus|collection|chunks|passages|documents|docs"}
 
 
 class Layout(NamedTuple):
@@ -52,6 +54,7 @@ class Layout(NamedTuple):
     query: dict[str, str]  # empty for a chunk of a corpus
     pair: dict[str, str]  # only where there is a row for each query and chunk
     suspects: dict[str, str]  # fields that are missing, each with an unknown name that may be meant for it
+    chunk: Names = CHUNK  # for a chunk of a corpus
 
 
 @lru_cache(maxsize=4096)
@@ -80,12 +83,12 @@ def split(given: Fields, names: Names) -> tuple[Fields, Fields]:
     return {name: given[key] for name, key in keys.items()}, {k: v for k, v in given.items() if k not in keys.values()}
 
 
-def file_holds(file_name: str) -> str | None:
-    """An id and a text can be a query or a chunk; only the file's name tells."""
+def file_holds(file_name: str, folder: str | None = None) -> str | None:
+    """An id and a text can be a query or a chunk; only the file's name tells, or else its folder's."""
     name = PurePath(file_name).name.lower()
-    if re.search("quer(y|ies)|topics|questions", name):
-        return "queries"
-    return "chunks" if re.search("corpus|collection|chunks|passages|documents|docs", name) else None
+    by_name = (kind for kind, words in _HOLDS.items() if re.search(words, name))
+    by_folder = (kind for kind, words in _HOLDS.items() if re.fullmatch(words, (folder or "").lower()))
+    return next(by_name, None) or next(by_folder, None)
 
 
 @lru_cache(maxsize=256)
@@ -95,6 +98,10 @@ def layout(keys: tuple[str, ...], holds: str | None) -> Layout:
     rest = [key for key in keys if key not in query.values()]
     pair = find(rest, PAIR)
     own_id = next((key for key in rest if field_name(key) in _IDS), None)
+    if set(keys) in ({"id", "title"}, {"id", "narrative"}) and holds != "chunks":  # the topics of TREC RAG
+        return Layout({"query_id": "id", "query": next(key for key in keys if key != "id")}, {}, {})
+    if not query and pair == {"chunk_id": "docid"} and "text" in find(keys, _MS_MARCO):
+        return Layout({}, {}, {}, _MS_MARCO)
     if not (query.keys() & {"query_id", "query"} or (own_id and holds == "queries" and "chunk_id" not in pair)):
         _check_chunk(keys, query, pair)
         return Layout({}, {}, {})
@@ -160,3 +167,17 @@ def suspects(keys: Sequence[str]) -> dict[str, str]:
         if meant and meant[0] not in query:
             found[meant[0]] = key
     return found
+
+
+def check_spelling(given: Fields, suspected: Mapping[str, str]) -> None:
+    for meant, key in suspected.items():
+        value = given[key]
+        # `retriever` and `judgment_id` are fields in their own right. Only a relevant chunk can stand alone.
+        is_list = isinstance(value, list | dict) or (isinstance(value, str) and value.startswith(("[", "{")))
+        if value and (is_list or (meant == "relevant_chunk_ids" and value is not True)):
+            may_grade = not is_list and field_name(key) in ("relevant", "grades")
+            to_grade = "to grade if it grades the row's chunk, " if may_grade else ""
+            raise LayoutError(
+                f"The field {quoted(key)} is unknown, and there is no {meant}.",
+                f"Rename it {to_grade}to {meant} if that is what it holds, or else move it under metadata.",
+            )

@@ -8,7 +8,7 @@ from audit.formats.choices import Choices
 from audit.formats.mapping import RECORDS, FieldMap
 from audit.formats.rows import Rows
 from audit.formats.source import Source
-from audit.records import Contents
+from audit.records import GRADES, Contents
 
 WHOLE = "."  # the path of a document itself
 
@@ -17,6 +17,7 @@ class Outline(NamedTuple):
     columns: list[str]
     examples: dict[str, Any]  # for each path
     places_of_records: list[str]  # where the file is one document, whose records may be inside it
+    likely_place: str | None
 
 
 def of(source: Source, part: str | None, records: str | None) -> Outline | None:
@@ -27,20 +28,27 @@ def of(source: Source, part: str | None, records: str | None) -> Outline | None:
         return None
     sample = [item for _, item in rows.sample() if isinstance(item, dict)]
     is_document = len(sample) == 1 and rows.header is None and not records
-    return Outline(rows.field_names(), paths.examples(sample), _places(sample[0]) if is_document else [])
+    places = _places(sample[0]) if is_document else []
+    is_a_line = source.name.lower().endswith((".jsonl", ".ndjson"))
+    return Outline(rows.field_names(), paths.examples(sample), places, places[0] if places and not is_a_line else None)
 
 
-def first_rows(source: Source, part: str | None, mapping: FieldMap) -> Contents | None:
-    """With grades as they are proposed, so that another scale does not hide the rows."""
+class Preview(NamedTuple):
+    contents: Contents
+    proposed: dict[float | str, int]  # what the grades of another scale are shown as, so that they do not hide the rows
 
+
+def first_rows(source: Source, part: str | None, mapping: FieldMap) -> Preview | None:
     def built(rows: Rows, choices: Choices) -> Contents:
-        return building.build(mapping.applied(replace(rows, items=iter(rows.sample()))), choices, mapped=True)[0]
+        return building.build(mapping.applied(replace(rows, items=iter(rows.sample()))), choices)[0]
 
     rows = next(filter(mapping.fits, detect.rows_of(source, Choices(part=part), mapping)), None)
     if rows is None:
         return None
     built(rows, Choices(tally := grades.Tally()))
-    return built(rows, Choices(grades.proposal(tally.found, {})))
+    proposed = grades.proposal(tally.found, {})
+    is_other_scale = any(isinstance(grade, str) or (grade >= 0 and grade not in GRADES) for grade in proposed)
+    return Preview(built(rows, Choices(proposed)), proposed if is_other_scale else {})
 
 
 def _places(document: Any) -> list[str]:

@@ -14,6 +14,7 @@ from audit.formats.source import Progress, Source, damaged
 
 _BATCH_ROWS = 4096
 _VALUE_BYTES = 16
+_SINGLE_EXACT_BELOW, _DOUBLE_EXACT_BELOW = 2**24, 2**53
 
 
 def is_parquet(source: Source) -> bool:
@@ -58,6 +59,10 @@ def _items(source: Source, columns: list[str], leaves: list[str], progress: Prog
     with _explained(source), source.seekable() as raw:
         # As dictionaries, so that a text which many rows repeat is measured before it is copied.
         file = pq.ParquetFile(raw, read_dictionary=leaves, pre_buffer=False)
+        exact = {
+            each.name: _SINGLE_EXACT_BELOW if "float" in str(each.type) else _DOUBLE_EXACT_BELOW
+            for each in file.schema_arrow
+        }
         for group in range(file.num_row_groups):
             for batch in file.iter_batches(_BATCH_ROWS, [group], use_threads=False):
                 batch.validate(full=True)
@@ -65,7 +70,7 @@ def _items(source: Source, columns: list[str], leaves: list[str], progress: Prog
                 progress(f"Reading {source.name}", number / max(file.metadata.num_rows, 1))
                 for row in batch.select(columns).to_pylist():
                     number += 1
-                    yield Row(source.name, number), {name: _plain(cell) for name, cell in row.items()}
+                    yield Row(source.name, number), {name: _plain(cell, exact[name]) for name, cell in row.items()}
 
 
 def _text_bytes(array: Any) -> int:
@@ -81,16 +86,19 @@ def _text_bytes(array: Any) -> int:
     return _text_bytes(array.flatten()) if pa.types.is_nested(array.type) else int(array.nbytes)
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, exact_below: int) -> Any:
     if value is None or isinstance(value, str | int):
         return value
+    if isinstance(value, float) and exact_below <= abs(value) < math.inf:
+        return values.Inexact(value)
     if isinstance(value, float | Decimal):
         return values.Numeral(value) if math.isfinite(value) else None
     if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items()}
+        return {key: _plain(each, exact_below) for key, each in value.items()}
     if isinstance(value, list):
-        is_map = value and isinstance(value[0], tuple)
-        return {str(key): _plain(each) for key, each in value} if is_map else [*map(_plain, value)]
+        if value and isinstance(value[0], tuple):
+            return {str(key): _plain(each, exact_below) for key, each in value}
+        return [_plain(each, exact_below) for each in value]
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     return value.isoformat() if isinstance(value, date | time) else str(value)

@@ -45,6 +45,8 @@ class Rows:
     columns: list[str] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     tool: str | None = None  # whose document they were found in, where the rows themselves do not show it
+    folder: str | None = None  # as in `Source`
+    mapped: frozenset[str] = frozenset()  # the fields that a mapping or a frame's index gave
 
     def __post_init__(self) -> None:
         for column, count in Counter(map(field_name, self.columns)).items():
@@ -59,6 +61,12 @@ class Rows:
 
     def field_names(self) -> list[str]:
         return self.columns or list({key: 0 for _, item in self.sample() if isinstance(item, dict) for key in item})
+
+    def all_field_names(self) -> list[str]:
+        """Also those that first appear late in the file, which is then held in memory."""
+        items = list(self.items)
+        self.items = iter(items)
+        return self.columns or list({key: 0 for _, item in items if isinstance(item, dict) for key in item})
 
 
 def part_name(file: str, part: str) -> str:

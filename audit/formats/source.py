@@ -28,6 +28,7 @@ class Source:
     size: int
     open: Callable[[], AbstractContextManager[BinaryIO]]
     inherited_room: int | None = None  # of a file that was itself packed, so that packing twice gains nothing
+    folder: str | None = None  # the name of its own folder, if it came in a folder or a zip
 
     @classmethod
     def of_bytes(cls, name: str, data: bytes) -> "Source":
@@ -77,7 +78,7 @@ class Source:
                     self.check_unpacked(size := size + len(block))
         except (OSError, EOFError, zlib.error) as error:
             raise damaged(self.name, "gzip file", error) from None
-        return Source(self.name.removesuffix(".gz"), size, lambda: _gunzipped(self), self.room)
+        return Source(self.name.removesuffix(".gz"), size, lambda: _gunzipped(self), self.room, self.folder)
 
     def seekable(self) -> AbstractContextManager[BinaryIO]:
         """For formats that are read back and forth, which is slow in a packed stream."""

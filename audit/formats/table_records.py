@@ -20,7 +20,7 @@ _NESTED = {
 def objects(rows: Rows) -> Items:
     """The rows as the objects that a JSON file would hold."""
     try:
-        layout = names.layout(tuple(rows.columns), names.file_holds(rows.name))
+        layout = names.layout(tuple(rows.columns), names.file_holds(rows.name, rows.folder))
     except RegradeError as error:
         raise error.at(rows.header or rows.name) from None
     named = _named(

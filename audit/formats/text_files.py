@@ -84,7 +84,9 @@ class TextFile:
                 "Add a header: query_id and relevant_chunk_ids, or query_id and query.",
                 first,
             )
-        return trec.read_texts(name, lines, choices.keep, corpus=names.file_holds(name) == "chunks")
+        return trec.read_texts(
+            name, lines, choices.keep, corpus=names.file_holds(name, self._source.folder) == "chunks"
+        )
 
 
 def _is_all_names(cells: list[str], width: int) -> bool:

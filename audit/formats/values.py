@@ -29,6 +29,12 @@ class Spelled(Numeral):
     __slots__ = ()
 
 
+class Inexact(Numeral):
+    """A floating-point number too large to hold every digit of a whole number."""
+
+    __slots__ = ()
+
+
 class Rounded(str):
     """A number too long for the spreadsheet that holds it."""
 
@@ -50,6 +56,11 @@ def identifier(value: Any, name: str) -> str | None:
             value = whole[1]
         elif type(value) in (int, Numeral, Spelled):
             value = str(value)
+        elif type(value) is Inexact:
+            raise RegradeError(
+                f"{name} is the floating-point number {value}, which has lost its last digits.",
+                "Save the column as text or as integers, from the original ids.",
+            )
         elif type(value) is Rounded:
             raise RegradeError(
                 f"{name} is the number {value}, and a spreadsheet keeps only 15 digits.",
@@ -178,7 +189,7 @@ def plain(value: Any, depth: int = 0) -> Any:
         return {storable(key): plain(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
         return [plain(item, depth + 1) for item in value]
-    if isinstance(value, Numeral):
+    if isinstance(value, Numeral | float):
         return float(value) if math.isfinite(float(value)) else None
     return storable(value) if isinstance(value, str) else value
 

@@ -11,7 +11,7 @@ from audit.merging.batch import Batch
 from audit.merging.chunks import StoredChunk
 from audit.merging.originals import LabelChange
 from audit.merging.runs import RunChange
-from audit.records import Contents
+from audit.records import Contents, Label
 
 
 @dataclass(frozen=True)
@@ -90,10 +90,17 @@ def _describe(file: Contents) -> dict[str, Any]:
         "name": PurePath(file.name).name,
         "format": file.format,
         "queries": len({record.query_id or record.text for record in file.records}),
-        "labels": sum(len(record.labels or ()) for record in file.records),
+        "labels": sum(_pairs(record.labels) for record in file.records if record.labels),
         "results": sum(record.result is not None for record in file.records),
         "corpus_chunks": len(file.corpus),
     }
+
+
+def _pairs(labels: list[Label]) -> int:
+    """`judgments` may repeat the implied labels, which come first."""
+    if not labels[0].implied:
+        return len(labels)
+    return len({chunk if isinstance(chunk := label.chunk, str) else chunk.chunk_id or chunk.text for label in labels})
 
 
 def _warnings(plan: Plan, editions: list[StoredChunk]) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 from itertools import zip_longest
 from typing import Any
 
+from audit.errors import RegradeError
 from audit.formats import cells, values
 from audit.formats.names import Fields, field_name
 from audit.formats.peers import dialect
@@ -14,6 +15,8 @@ from audit.formats.values import GradeMap
 _OWN = {"actual_output", "expected_output", "retrieval_context"}
 _CARRIED = ("query_id", "query_type", "required_facts", "expected_elements", "unanswerable")  # by Regrade's export
 _SOURCED = re.compile(r"deepeval_source=(.*?),deepeval_context=(.*)", re.DOTALL)
+_TABLE_ROW = re.compile(r"\|.*\|")
+_TABLE_RULE = re.compile(r"[ |:]*+-{3,}+[ :]*+\|[ |:-]*+")
 
 
 def fits(keys: set[str]) -> bool:
@@ -34,16 +37,22 @@ def _record(given: Given) -> Fields:
     if "query_id" in own and given.peek("name") == own["query_id"]:
         given.drop("name")
     retrieved = _chunks(given.take("retrieval_context"), about.pop("retrieval_context_ids", None), "retrieval_context")
-    gold, answer = (
-        _chunks(given.take("context"), about.pop("context_ids", None), "context"),
-        given.take("actual_output"),
+    is_ours = not given.has("input") and given.has("relevant_chunk_ids", "judgments", "retrieved")
+    gold = (
+        None
+        if is_ours
+        else _chunks(given.take("context", "original_context"), about.pop("context_ids", None), "context")
     )
+    context = cells.texts(given.take("context"), "context") if is_ours else None
+    answer = given.take("actual_output")
     has_run = bool(answer or retrieved)  # a golden that was never run has blanks here
     return own | given.record(
         query=given.take("input", "query", "question"),
         reference_answer=given.take("expected_output"),
         relevant_chunk_ids=gold or None,
         retrieved=retrieved if has_run else None,
+        context=context
+        and [{"text": each} if isinstance(each, str) and values.is_sentence(each) else each for each in context],
         answer=answer if has_run else None,
         scores=_scores(cells.parsed_or_text(given.take("metrics_data", "metrics_metadata", "metrics"))),
         passed=given.take("success", "passed"),
@@ -53,10 +62,24 @@ def _record(given: Given) -> Fields:
 
 def _chunks(given: Any, ids: Any, name: str) -> list[Fields] | None:
     """In CSV and JSON Lines, DeepEval joins a list with bars. Ids that no longer match the texts are stale."""
-    texts = cells.texts(given, name, "|")
+    texts = cells.texts(given, name, _unjoined)
     if isinstance(ids, list) and ids and len(texts or ids) == len(ids):
         return [_chunk(text) | {"chunk_id": key} for text, key in zip_longest(texts or (), ids)]
     return None if texts is None else [_chunk(text) for text in texts]
+
+
+def _unjoined(text: str) -> list[str]:
+    """The bars of a Markdown table join nothing."""
+    barred = [line.strip() for line in text.splitlines() if "|" in line]
+    bordered = [line for line in barred if _TABLE_ROW.fullmatch(line)]
+    if len(bordered) < 2 and bordered != barred and not any(map(_TABLE_RULE.fullmatch, barred)):
+        return text.split("|")
+    if bordered == barred or len({line.count("|") for line in barred}) == 1:
+        return [text]
+    raise RegradeError(
+        "A context holds a Markdown table, and other bars that may stand between chunks.",
+        'Write the chunks as a JSON list, such as ["a", "b"], or have DeepEval save them as JSON.',
+    )
 
 
 def _chunk(given: Any) -> Fields:

@@ -1,12 +1,15 @@
 """What the translations of other tools' files share."""
 
+import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from audit.errors import Place, RegradeError, quoted
-from audit.formats import cells, values
+from audit.formats import cells, names, values
 from audit.formats.names import Fields, field_name
+from audit.formats.peers import precedence
 from audit.formats.rows import Items, Rows
 from audit.formats.values import GradeMap
 from audit.text.identity import digest
@@ -17,6 +20,8 @@ RUN = "\0run"  # in a translated record: which of the file's runs it belongs to
 _SAID_ONCE = {"reference answer": ("reference_answer",), "result": ("retrieved", "answer", "scores", "passed")}
 QUESTION_KEYS = ("query", "question", "query_str", "input", "str_or_query_bundle", "messages", "content", "text")
 ANSWER_KEYS = ("answer", "response", "result", "output", "output_text", "generation", "messages", "content", "text")
+_ROLES = ("user", "human", "ai", "assistant")
+_PLAIN = ("query_type", "reference_answer", "answer", "unanswerable", "bad_question", "context_size")
 
 
 class Dialect(NamedTuple):
@@ -33,15 +38,17 @@ class Dialect(NamedTuple):
 class Given:
     """A row whose fields are taken one by one, in any spelling. Those that are left become metadata."""
 
-    def __init__(self, item: Any) -> None:
+    def __init__(self, item: Any, rows: Rows | None = None) -> None:
         if not isinstance(item, dict):
             raise RegradeError(f"{quoted(item)} is not an object.", "Write each record as {…}.")
-        self._fields = {field_name(key): (key, value) for key, value in item.items()}
+        self.mapped = {name: item[name] for name in rows.mapped if name in item and name in names.QUERY} if rows else {}
+        self._skipped = rows.skipped if rows else Counter[str]()
+        self._fields = {field_name(key): (key, value) for key, value in item.items() if key not in self.mapped}
         self.drop("unnamed:_0")  # the row numbers that pandas saved and read back
 
-    def take(self, *names: str) -> Any:
+    def take(self, *keys: str) -> Any:
         """The first of these that has a value."""
-        for name in names:
+        for name in keys:
             if (value := self._fields.pop(name, (name, None))[1]) is not None:
                 return value
         return None
@@ -49,28 +56,41 @@ class Given:
     def peek(self, name: str) -> Any:
         return self._fields.get(name, (name, None))[1]
 
-    def drop(self, *names: str) -> None:
-        for name in names:
+    def drop(self, *keys: str) -> None:
+        for name in keys:
             self._fields.pop(name, None)
 
     def rest(self) -> Fields:
         return {key: value for key, value in self._fields.values() if value not in (None, [], {})}
 
-    def record(self, **fields: Any) -> Fields:
-        """These fields, with those of Regrade's own that the row also has, and the rest as metadata."""
-        for name in ("relevant_chunk_ids", "evidence_groups", "judgments", "retrieved", "scores", "metadata"):
-            own = cells.parsed_or_text(self.take(name)) if fields.get(name) is None else fields[name]
-            fields[name] = {name: own} if name == "metadata" and not isinstance(own, dict | None) else own
-        for name in ("required_facts", "expected_elements"):
-            fields[name] = cells.texts(self.take(name), name)
-        for name in ("query_type", "reference_answer", "answer", "unanswerable", "bad_question", "context_size"):
-            fields[name] = self.take(name) if fields.get(name) is None else fields[name]
+    def has(self, *keys: str) -> bool:
+        return any(name in self._fields or name in self.mapped for name in keys)
+
+    def record(self, **theirs: Any) -> Fields:
+        """These fields, under those of Regrade's own that the row also has, and the rest as metadata."""
+        if theirs.get("query_id") is None and "query_id" not in self.mapped:
+            theirs["query_id"] = self.take("query_id", *names.QUERY["query_id"], "id", "_id")
+        ours = {name: value for name, value in self._own().items() if value is not None}
+        said = {name for name, value in theirs.items() if value}
+        said |= precedence.LABELS if said & precedence.LABELS else set()
+        ours = {name: value for name, value in ours.items() if value != [] or name not in said}
+        record, rest = precedence.merged(theirs, ours | self.mapped, self._skipped), self.rest()
+        precedence.check_left_over(record, rest)
+        if metadata := rest | record.pop("metadata", {}):
+            record["metadata"] = metadata
+        return record
+
+    def _own(self) -> Fields:
+        own = {name: self.take(name) for name in _PLAIN}
+        own["relevant_chunk_ids"] = cells.ids(self.take("relevant_chunk_ids"), "relevant_chunk_ids")
+        own |= {name: cells.texts(self.take(name), name) for name in ("required_facts", "expected_elements")}
+        for name in ("evidence_groups", "judgments", "retrieved", "scores", "metadata"):
+            own[name] = cells.parsed_or_text(self.take(name, *names.QUERY[name]))
+        if not isinstance(own["metadata"], dict | None):
+            own["metadata"] = {"metadata": own["metadata"]}
         if isinstance(context := self.peek("context"), list) and all(isinstance(each, dict) for each in context):
-            fields["context"] = self.take("context") or None  # as a mapping gives it
-        if fields.get("query_id") is None:
-            fields["query_id"] = self.take("query_id", "qid", "question_id", "id")
-        fields["metadata"] = self.rest() | (fields["metadata"] or {}) or None
-        return {name: value for name, value in fields.items() if value is not None}
+            own["context"] = self.take("context") or None
+        return own
 
 
 @contextmanager
@@ -86,7 +106,7 @@ def at(place: Place) -> Iterator[None]:
 def each(rows: Rows, translate: Callable[[Given], Fields]) -> Items:
     for place, item in rows.items:
         with at(place):
-            record = translate(Given(item))
+            record = translate(Given(item, rows))
         yield place, record
 
 
@@ -107,8 +127,8 @@ def first_of_repeats(items: Items, rows: Rows, note: Note) -> Items:
     """Generated test sets repeat questions, and have no ids to tell them apart. The gold of every row counts."""
     seen: dict[tuple[str, str], tuple[Place, Fields]] = {}
     for place, record in items:
-        for what, names in _SAID_ONCE.items() if "query_id" not in record else ():
-            if not (said := {name: record[name] for name in names if name in record}):
+        for what, fields in _SAID_ONCE.items() if "query_id" not in record else ():
+            if not (said := {name: record[name] for name in fields if name in record}):
                 continue
             earlier, first = seen.setdefault((what, _question(record)), (place, said))
             if earlier is not place:
@@ -142,11 +162,18 @@ def latest(items: Items, rows: Rows) -> Items:
 
 def text_in(value: Any, keys: Iterable[str]) -> str | None:
     """A traced input or output: plain text, or JSON with the text under one of these keys."""
-    found = cells.parsed_or_text(value)
-    for _ in range(4):
+    found, is_chat = cells.parsed_or_text(value), False
+    for depth in range(4):
         if isinstance(found, dict):
-            only = next(iter(found.values())) if len(found) == 1 else None
-            found = next((found[key] for key in keys if found.get(key)), only)
+            key = next((key for key in keys if found.get(key)), next(iter(found)) if len(found) == 1 else None)
+            found, is_chat = found.get(key), key == "messages"
         elif isinstance(found, list):
+            if not is_chat and _is_listing(found):
+                return value if depth == 0 and isinstance(value, str) else json.dumps(found, ensure_ascii=False)
             found = found[-1] if found else None
     return found if isinstance(found, str) and found.strip() else None
+
+
+def _is_listing(items: list[Any]) -> bool:
+    """An answer such as ["Oslo", "Bergen"], unlike messages, of which the last one counts."""
+    return len(items) > 1 and items[0] not in _ROLES and not any(isinstance(each, list | dict) for each in items)

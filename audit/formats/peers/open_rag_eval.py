@@ -21,10 +21,10 @@ def translate(rows: Rows, _grade_map: GradeMap, _note: Note) -> Items:
     results: dict[tuple[str, str], tuple[Place, Fields, list[tuple[str, Fields]]]] = {}
     for place, item in rows.items:
         with at(place):
-            given = Given(item)
+            given = Given(item, rows)
             run, answer = str(given.take("query_run") or 1).strip().removesuffix(".0"), given.take("generated_answer")
             key, text = str(given.take("passage_id") or "").strip(), given.take("passage")
-            row = given.record(query=given.take("query"), reference_answer=given.take("expected_answer"))
+            row = given.record(query=given.take("query"), reference_answer=given.take("expected_answer"), retrieved=[])
         query = str(row.get("query_id", row.get("query")))
         _, record, passages = results.setdefault((query, run), (place, row | {RUN: run}, []))
         if answer in _NO_ANSWER:

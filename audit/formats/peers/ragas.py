@@ -6,10 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 from audit.errors import RegradeError, quoted
-from audit.formats import cells, values
+from audit.formats import cells, names, values
 from audit.formats.names import Fields, field_name
 from audit.formats.peers import dialect
 from audit.formats.peers.dialect import Dialect, Given, Note
+from audit.formats.peers.precedence import UNPAIRED
 from audit.formats.rows import Items, Rows
 from audit.formats.values import GradeMap
 
@@ -21,7 +22,7 @@ _CONTEXTS = {"contexts", "retrieved_contexts", "retrieved_context_ids", "referen
 _ANSWERS = ("response", "answer", "generated_answer")
 _METRIC = re.compile(
     "faithful|relevanc|precision|recall|correctness|similarity|utili[sz]ation|sensitivity|groundedness|accuracy"
-    "|score|harmfulness|maliciousness|coherence|conciseness|exact_match|string_present|rubrics$"
+    "|harmfulness|maliciousness|coherence|conciseness|exact_match|string_present|rubrics$"
 )
 
 
@@ -30,9 +31,27 @@ def fits(keys: set[str]) -> bool:
     return "user_input" in keys or bool(is_asked and keys & {*_CONTEXTS, "ground_truth", "ground_truths"})
 
 
+def is_plain_export(keys: list[str]) -> bool:
+    """Regrade's export of a set with no chunks, which has ids like its own records, but no other text or run."""
+    known = names.find(keys, names.QUERY)
+    others = set(keys) - set(known.values())
+    is_ours = known.keys() & {"query", "relevant_chunk_ids", "judgments", "retrieved", "context", "answer"}
+    return not is_ours and "user_input" in others and bool(len(others) == 1 or others & {"reference", "response"})
+
+
+def _metrics(keys: list[str]) -> list[str]:
+    """A test set can have scores of its own, such as its critic's."""
+    keys = [key for key in keys if not _ABOUT_A_METRIC.search(key)]
+    ran = {*_ANSWERS, "retrieved", "retrieved_contexts", "retrieved_context_ids"}
+    if "evolution_type" not in keys:
+        ran.add("contexts")
+    is_run = not ran.isdisjoint(keys) or any(map(_METRIC.search, keys))
+    return [key for key in keys if _METRIC.search(key) or "score" in key] if is_run else []
+
+
 def translate(rows: Rows, _grade_map: GradeMap, note: Note) -> Items:
-    keys = [field_name(key) for key in rows.field_names()]
-    metrics = [key for key in keys if _METRIC.search(key) and not _ABOUT_A_METRIC.search(key)]
+    keys = [field_name(key) for key in rows.all_field_names()]
+    metrics = _metrics(keys)
     # Before 0.2, a test set's gold and a run's chunks had the same name.
     is_gold = "contexts" in keys and not (metrics or {*_ANSWERS, *_GOLD} & {*keys})
     is_gold = is_gold or {"contexts", "retrieved_contexts"} <= {*keys}
@@ -47,8 +66,8 @@ def translate(rows: Rows, _grade_map: GradeMap, note: Note) -> Items:
         labels = _chunks(given.take(*gold), given.take("reference_context_ids"), rows.skipped)
         return given.record(
             query=query,
-            answer=given.take(*_ANSWERS),
-            reference_answer=_reference(given.take("reference", "ground_truth", "ground_truths", "expected_answer")),
+            answer=given.take("response", "generated_answer"),
+            reference_answer=_reference(given),
             retrieved=None if found is None else [chunk for _, chunk in found],
             scores=_scores(given, metrics, rows.skipped),
             **_gold(labels or []),
@@ -77,7 +96,7 @@ def _chunks(texts: Any, ids: Any, skipped: Counter[str]) -> list[tuple[int | Non
     if not ids:
         return found
     if len(found) != len(ids):
-        skipped["texts that do not pair up with their ids"] += len(found)
+        skipped[UNPAIRED] += len(found)
         found = [(None, {})] * len(ids)
     return [(hop, chunk | {"chunk_id": key}) for (hop, chunk), key in zip(found, ids, strict=True)]
 
@@ -98,10 +117,12 @@ def _gold(chunks: list[tuple[int | None, Fields]]) -> Fields:
     }
 
 
-def _reference(given: Any) -> str | None:
-    """`ground_truths` was a list."""
-    with suppress(RegradeError):
-        given = cells.texts(given, "The reference")
+def _reference(row: Given) -> str | None:
+    """Under its older names it may be a list, also in a cell."""
+    if (given := row.take("reference")) is None:
+        given = row.take("ground_truth", "ground_truths", "expected_answer")
+        with suppress(RegradeError):
+            given = cells.texts(given, "The reference")
     return "\n".join(values.texts(given, "The reference") or ()) or None
 
 

@@ -23,7 +23,8 @@ _OTLP = ("resourceSpans", "resource_spans", "batches")
 class _Span:
     place: Place
     kind: str
-    is_root: bool
+    span_id: str
+    parent_id: str
     start: str
     question: str | None
     answer: str | None
@@ -121,7 +122,8 @@ def _span(place: Place, flat: Fields) -> _Span:
     return _Span(
         place,
         "RETRIEVER" if retrieves else kind,
-        not (flat.get("parent_id") or flat.get("parent_span_id")),
+        str(flat.get("context.span_id") or flat.get("span_id") or ""),
+        str(flat.get("parent_id") or flat.get("parent_span_id") or ""),
         str(flat.get("start_time") or flat.get("start_time_unix_nano") or ""),
         text_in(flat.get("input.value"), QUESTION_KEYS),
         text_in(flat.get("llm.output_messages.0.message.content") or flat.get("output.value"), ANSWER_KEYS),
@@ -129,11 +131,28 @@ def _span(place: Place, flat: Fields) -> _Span:
     )
 
 
+def _within_retrievers(spans: list[_Span]) -> set[str]:
+    """The ids of retrievers with a result, and of all spans under them: those are only steps towards it."""
+    children: dict[str, list[str]] = {}
+    for span in spans:
+        children.setdefault(span.parent_id, []).append(span.span_id)
+    due = [span.span_id for span in spans if span.kind == "RETRIEVER" and span.question and span.documents]
+    found: set[str] = set()
+    while due:
+        if (span_id := due.pop()) and span_id not in found:
+            found.add(span_id)
+            due += children.get(span_id, ())
+    return found
+
+
 def _results(spans: list[_Span], rows: Rows) -> Iterator[tuple[_Span, Fields]]:
     spans.sort(key=lambda span: span.start)
-    searches = {span.question: span for span in spans if span.kind == "RETRIEVER" and span.question}
-    root = next((span for span in spans if span.is_root and span.kind not in ("RETRIEVER", "RERANKER")), None)
-    written = [span.answer for span in spans if span.kind == "LLM" and span.answer]
+    within = _within_retrievers(spans)
+    outer = [span for span in spans if span.parent_id not in within]
+    searches = {span.question: span for span in outer if span.kind == "RETRIEVER" and span.question}
+    root = next((span for span in spans if not span.parent_id and span.kind not in ("RETRIEVER", "RERANKER")), None)
+    searched = max((span.start for span in searches.values()), default="")  # a model that ran earlier wrote the query
+    written = [span.answer for span in outer if span.kind == "LLM" and span.answer and span.start >= searched]
     answer = (root.answer if root else None) or (written[-1] if written else None)
     reranked = [span.documents for span in spans if span.kind == "RERANKER" and span.documents]
     if not searches:

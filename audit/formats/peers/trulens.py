@@ -24,7 +24,7 @@ def fits(keys: set[str]) -> bool:
 
 
 def translate(rows: Rows, _grade_map: GradeMap, _note: Note) -> Items:
-    keys = [field_name(key) for key in rows.field_names()]
+    keys = [field_name(key) for key in rows.all_field_names()]
     named = [key for key in keys if _FEEDBACK.search(key) and not key.endswith(_NO_SCORE) and "cost" not in key]
     feedbacks = list(dict.fromkeys([*(key for key in keys if f"{key}_calls" in keys), *named]))
     records = dialect.each(rows, lambda given: _record(given, feedbacks))
@@ -48,7 +48,7 @@ def _record(given: Given, feedbacks: list[str]) -> Fields:
         "answer": text_in(_unquoted(given.take("output", "main_output")), ANSWER_KEYS),
         "retrieved": dialect.chunks(_from_calls(given) or _from_feedback(given, feedbacks)),
         "scores": scores or None,
-    }
+    } | given.mapped
 
 
 def _unquoted(value: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from audit.errors import RegradeError, quoted
-from audit.formats import outline, values
+from audit.formats import grades, outline, values
 from audit.formats.mapping import RECORDS, FieldMap
 from audit.formats.source import Source
 from audit.workflows.database import Database
@@ -23,6 +23,8 @@ _MAIN = {
     "query_id": "Question's id",
     "reference_answer": "Reference answer",
     "answer": "Generated answer",
+}
+_LISTS = {
     "relevant.chunk_id": "Relevant chunks: ids",
     "relevant.text": "Relevant chunks: texts",
     "retrieved.chunk_id": "Retrieved chunks: ids",
@@ -89,7 +91,7 @@ def _place_of_records(whole: outline.Outline, start: FieldMap, key: str) -> str 
         return start.fields.get(RECORDS)
     options = [None, *whole.places_of_records]
     names = {None: "The file is one record", outline.WHOLE: "Each field of the file"}
-    first = start.fields.get(RECORDS) if start else options[1]
+    first = start.fields.get(RECORDS) if start else whole.likely_place
     return st.selectbox(
         "Where the records are",
         options,
@@ -101,30 +103,35 @@ def _place_of_records(whole: outline.Outline, start: FieldMap, key: str) -> str 
 
 
 def _fields(found: outline.Outline, start: FieldMap, records: str | None, key: str) -> FieldMap:
-    def pick(titles: dict[str, str]) -> None:
+    def pick(titles: dict[str, str], *, disabled: bool = False) -> None:
         for number, (field, title) in enumerate(titles.items()):
             if number % _ACROSS == 0:
                 columns = st.columns(_ACROSS)
             path = start.fields.get(field)
-            options = list(dict.fromkeys([*found.examples, *filter(None, [path])]))
+            st.session_state.setdefault(f"{key} {field}", path)  # a box with a default index cannot be cleared
             chosen[field] = columns[number % _ACROSS].selectbox(
                 title,
-                options,
-                None if path is None else options.index(path),
+                list(dict.fromkeys([*found.examples, *filter(None, [path])])),
+                None,
                 lambda each: _described(each, found.examples.get(each)),
                 key=f"{key} {field}",
                 placeholder="—",
+                disabled=disabled,
             )
+
+    def is_used(titles: dict[str, str]) -> bool:
+        return any(st.session_state.get(f"{key} {field}", start.fields.get(field)) for field in titles)
 
     chosen: dict[str, str | None] = {**start.fields, RECORDS: records}
     pick(_MAIN)
-    with st.container(horizontal=True):
-        has_pairs = st.toggle("A row is one chunk", not _OF_A_CHUNK.keys().isdisjoint(start.fields), key=f"{key} pairs")
-        has_more = st.toggle("More fields, and columns to leave out", key=f"{key} more")
-    if has_pairs:
-        pick(_OF_A_CHUNK)
-    else:
-        chosen |= dict.fromkeys(_OF_A_CHUNK)
+    has_pairs, has_lists = is_used(_OF_A_CHUNK), is_used(_LISTS)
+    st.caption(
+        "If a row is one chunk, with its grade or rank" + (" (clear the lists below first)" if has_lists else "")
+    )
+    pick(_OF_A_CHUNK, disabled=has_lists and not has_pairs)
+    st.caption("Or, if a row lists all of a question's chunks. Every relevant one gets grade 2")
+    pick(_LISTS, disabled=has_pairs and not has_lists)
+    has_more = st.toggle("More fields, and columns to leave out", key=f"{key} more")
     ignore = [column for column in start.ignore if column in found.columns]
     if has_more:
         pick(_MORE)
@@ -139,13 +146,19 @@ def _described(path: str, example: Any) -> str:
 
 def _first_rows(source: Source, part: str | None, mapping: FieldMap) -> bool:
     try:
-        contents = outline.first_rows(source, part, mapping) if mapping else None
+        preview = outline.first_rows(source, part, mapping) if mapping else None
     except RegradeError as error:
         is_begun = bool(mapping.of_a_record or mapping.ignore)
         messages.show(f"Not understood yet. {error.cause}" if is_begun else _BEGIN, "warning" if is_begun else "note")
         return False
-    if contents is None:
+    if preview is None:
         messages.show(_BEGIN)
         return False
-    import_views.sample(contents, "First rows, as they are understood", 3)
+    import_views.sample(preview.contents, "First rows, as they are understood", 3)
+    if preview.proposed:
+        meanings = [
+            f"{grades.spelled(grade)} as {'unjudged' if to < 0 else to}" for grade, to in preview.proposed.items()
+        ]
+        shown = ", ".join(meanings[: grades.LISTED])
+        messages.show(f"The file's grades are not 0, 1 and 2. This shows {shown}; you decide that in the next step.")
     return True
