@@ -45,6 +45,20 @@ def test_unknown_columns_are_mapped_and_the_mapping_is_offered_again(visit, data
     expect(page.get_by_text("All of this is there already.")).to_be_visible()
 
 
+def test_a_row_for_each_chunk_shows_its_grade_and_shuts_out_the_lists(visit, dataset):
+    page = upload(visit, dataset, "ours.csv", "Frage,Dokument,Bewertung\nWarum?,a,4\nWarum?,b,0\n")
+    choose(page, "Question", "Frage")
+    expect(page.get_by_role("cell", name="Warum?").first).to_be_visible()
+    choose(page, "Chunk's id", "Dokument")
+    expect(page.get_by_role("combobox", name="Relevant chunks: ids")).to_be_disabled()
+    choose(page, "Grade", "Bewertung")
+    expect(page.get_by_text("This shows 0 as 0, 4 as 2")).to_be_visible()
+    page.get_by_role("button", name="Use this mapping").click()
+    page.get_by_role("button", name="Use these grades").click()
+    finish(page, dataset)
+    assert sorted(grades(dataset).values()) == [0, 2]
+
+
 def test_another_scale_waits_for_confirmation(visit, dataset):
     page = upload(visit, dataset, "deep.qrels", "q 0 a 3\nq 0 b 1\nq 0 c 1\n")
     expect(page.get_by_text("Grade 1, found 2×")).to_be_visible()

@@ -37,22 +37,15 @@ def _record(given: Given) -> Fields:
     if "query_id" in own and given.peek("name") == own["query_id"]:
         given.drop("name")
     retrieved = _chunks(given.take("retrieval_context"), about.pop("retrieval_context_ids", None), "retrieval_context")
-    is_ours = not given.has("input") and given.has("relevant_chunk_ids", "judgments", "retrieved")
-    gold = (
-        None
-        if is_ours
-        else _chunks(given.take("context", "original_context"), about.pop("context_ids", None), "context")
-    )
-    context = cells.texts(given.take("context"), "context") if is_ours else None
-    answer = given.take("actual_output")
+    is_gold = given.has("input") or not given.has(*dialect.OWN_LISTS)
+    context = given.take("context", "original_context") if is_gold else None
+    gold, answer = _chunks(context, about.pop("context_ids", None), "context"), given.take("actual_output")
     has_run = bool(answer or retrieved)  # a golden that was never run has blanks here
     return own | given.record(
         query=given.take("input", "query", "question"),
         reference_answer=given.take("expected_output"),
         relevant_chunk_ids=gold or None,
         retrieved=retrieved if has_run else None,
-        context=context
-        and [{"text": each} if isinstance(each, str) and values.is_sentence(each) else each for each in context],
         answer=answer if has_run else None,
         scores=_scores(cells.parsed_or_text(given.take("metrics_data", "metrics_metadata", "metrics"))),
         passed=given.take("success", "passed"),

@@ -20,8 +20,9 @@ RUN = "\0run"  # in a translated record: which of the file's runs it belongs to
 _SAID_ONCE = {"reference answer": ("reference_answer",), "result": ("retrieved", "answer", "scores", "passed")}
 QUESTION_KEYS = ("query", "question", "query_str", "input", "str_or_query_bundle", "messages", "content", "text")
 ANSWER_KEYS = ("answer", "response", "result", "output", "output_text", "generation", "messages", "content", "text")
+OWN_LISTS = ("relevant_chunk_ids", "judgments", "retrieved")  # beside these, `context` is Regrade's too
 _ROLES = ("user", "human", "ai", "assistant")
-_PLAIN = ("query_type", "reference_answer", "answer", "unanswerable", "bad_question", "context_size")
+_PLAIN = ("query_type", "reference_answer", "answer", "unanswerable", "bad_question", "context_size", "passed")
 
 
 class Dialect(NamedTuple):
@@ -81,16 +82,22 @@ class Given:
         return record
 
     def _own(self) -> Fields:
-        own = {name: self.take(name) for name in _PLAIN}
+        own = {"context": self._context()} | {name: self.take(name) for name in _PLAIN}
         own["relevant_chunk_ids"] = cells.ids(self.take("relevant_chunk_ids"), "relevant_chunk_ids")
         own |= {name: cells.texts(self.take(name), name) for name in ("required_facts", "expected_elements")}
         for name in ("evidence_groups", "judgments", "retrieved", "scores", "metadata"):
             own[name] = cells.parsed_or_text(self.take(name, *names.QUERY[name]))
         if not isinstance(own["metadata"], dict | None):
             own["metadata"] = {"metadata": own["metadata"]}
-        if isinstance(context := self.peek("context"), list) and all(isinstance(each, dict) for each in context):
-            own["context"] = self.take("context") or None
         return own
+
+    def _context(self) -> list[Any] | None:
+        given = self.peek("context")
+        if not (self.has(*OWN_LISTS) or (isinstance(given, list) and all(isinstance(each, dict) for each in given))):
+            return None
+        listed = cells.texts(self.take("context"), "context") or []
+        are_texts = any(isinstance(each, str) and values.is_sentence(each) for each in listed)
+        return (chunks(listed) if are_texts else listed) or None
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from audit.formats import cells, names, values
 from audit.formats.names import Fields, field_name
 from audit.formats.peers import dialect
 from audit.formats.peers.dialect import Dialect, Given, Note
-from audit.formats.peers.precedence import UNPAIRED
+from audit.formats.peers.precedence import LABELS, UNPAIRED
 from audit.formats.rows import Items, Rows
 from audit.formats.values import GradeMap
 
@@ -54,6 +54,9 @@ def translate(rows: Rows, _grade_map: GradeMap, note: Note) -> Items:
     metrics = _metrics(keys)
     # Before 0.2, a test set's gold and a run's chunks had the same name.
     is_gold = "contexts" in keys and not (metrics or {*_ANSWERS, *_GOLD} & {*keys})
+    if is_gold and "evolution_type" not in keys and not LABELS.isdisjoint(keys):
+        note('"contexts" is read as the ranking. If it is gold, say so with --map relevant.text=contexts.')
+        is_gold = False
     is_gold = is_gold or {"contexts", "retrieved_contexts"} <= {*keys}
     if is_gold:
         note('"contexts" is read as gold. If it is what was retrieved, say so with --map retrieved.text=contexts.')
