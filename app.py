@@ -20,6 +20,7 @@ def main() -> None:
         st.Page("pages/failures.py", title="Failures"),
         st.Page("pages/metrics.py", title="Metrics"),
         st.Page("pages/compare.py", title="Compare"),
+        st.Page("pages/team.py", title="Team"),
         st.Page("pages/history.py", title="History"),
         st.Page("pages/versions.py", title="Versions"),
         st.Page("pages/import_files.py", title="Import", url_path="import"),

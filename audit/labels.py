@@ -10,6 +10,7 @@ from audit.records import Status
 from audit.verdicts import CHOICES, YES
 
 UNSURE = "unsure"
+SUGGESTED = "suggestion"  # the source of a grade that a machine proposed and a person accepted
 BLIND = "blind"  # the source of a grade given with no sight of rank, run or earlier grades
 
 

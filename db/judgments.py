@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, and_, exists, func, or_, selec
 
 from db import bulk, datasets
 from db.bulk import Row
-from db.tables import CHUNK, DATASET, JUDGMENT, PERSON, QUERY
+from db.tables import CHUNK, DATASET, JUDGMENT, PERSON, QUERY, utc
 
 _LOG = JUDGMENT.c
 _ENTRY = select(
@@ -50,6 +50,24 @@ def any_since(connection: Connection, moment: datetime) -> bool:
     newest = and_(_LOG.dataset_id == DATASET.c.id, _LOG.judgment_no == DATASET.c.revision - 1)
     statement = select(DATASET.c.id).where(exists().where(newest, _LOG.created_at >= moment))
     return connection.execute(statement.limit(1)).first() is not None
+
+
+def made_by(
+    connection: Connection, dataset_id: int, person: str, since: datetime | None, until: datetime | None
+) -> list[Row]:
+    statement = (
+        select(*_LOG["judgment_no", "query_no", "reverts"]).join(PERSON).where(*_matching(dataset_id, person, None))
+    )
+    statement = statement.where(_LOG.created_at >= utc(since)) if since else statement
+    return list(connection.execute(statement.where(_LOG.created_at < utc(until)) if until else statement))
+
+
+def grades_typed(connection: Connection, dataset_id: int, since: int) -> list[Row]:
+    """Who saved how many grades from the browser, at which moment."""
+    typed = _LOG.kind == "grade", _LOG.source == "browser", _LOG.reverts.is_(None)
+    statement = select(PERSON.c.name, _LOG.created_at, func.count()).select_from(JUDGMENT.join(PERSON))
+    statement = statement.where(_LOG.dataset_id == dataset_id, _LOG.judgment_no >= since, *typed)
+    return list(connection.execute(statement.group_by(PERSON.c.name, _LOG.created_at)))
 
 
 def last_query(connection: Connection, dataset_id: int, person: str) -> int | None:

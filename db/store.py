@@ -2,8 +2,9 @@
 
 import json
 import sqlite3
+import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,9 @@ from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event
 from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, ProgrammingError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
+from db import copying
 from db.errors import StoreError
-from db.schema import bring_up_to_date, is_current
+from db.schema import bring_up_to_date, format_of, is_current, keep_tables, lock_for_migration
 
 __all__ = ["Connection", "Store"]
 
@@ -32,8 +34,45 @@ class Store:
         with self.read() as connection:
             current = is_current(connection)
         if not current:
-            with self.write() as connection:
-                bring_up_to_date(connection)
+            self._migrate()
+
+    def _migrate(self) -> None:
+        with self.write() as connection:
+            lock_for_migration(connection)
+            if is_current(connection):  # another process got there first
+                return
+            if (revision := format_of(connection)) and connection.dialect.name == "sqlite":
+                self.back_up(Path(f"{self._engine.url.database}.format-{revision}.bak"))
+            elif revision:
+                keep_tables(connection, revision)
+            bring_up_to_date(connection)
+
+    def back_up(self, path: Path) -> None:
+        """To a SQLite file, which has its name only once it is whole."""
+        draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}.part")
+        try:
+            draft.touch(mode=0o600)
+            self._copy_to(draft)
+            with closing(sqlite3.connect(draft)) as check:
+                check.execute("PRAGMA journal_mode = DELETE")  # one file, with no log beside it
+                if (found := check.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+                    raise sqlite3.DatabaseError(f"the copy is damaged ({found})")
+            draft.replace(path)
+        except (OSError, sqlite3.Error) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise StoreError(f"Cannot write the backup {path}: {cause}. Check the folder and its room.") from error
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+    def _copy_to(self, path: Path) -> None:
+        with self.read() as source:
+            if isinstance(driver := source.connection.driver_connection, sqlite3.Connection):
+                with closing(sqlite3.connect(path)) as target:
+                    driver.backup(target)
+            else:
+                with closing(Store(str(path))) as store, store.write() as writing:
+                    copying.copy(source, writing, lambda *_: None)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:

@@ -5,7 +5,7 @@ query's number is also its position in the metric arrays, and the log has no gap
 `query_id` and `chunk_id` are always the user's own ids; `query_no` and `chunk_no` are ours.
 """
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import (
@@ -32,6 +32,10 @@ SQLModel.metadata.naming_convention = {
 
 _UTC: Any = DateTime(timezone=True)
 _JSON: Any = JSON(none_as_null=True)
+
+
+def utc(moment: datetime) -> datetime:
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)  # SQLite keeps no zone
 
 
 def _belongs_to(table: str, column: str) -> ForeignKeyConstraint:

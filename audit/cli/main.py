@@ -15,11 +15,13 @@ from audit.cli import (
     patch,
     queue,
     reports,
+    safekeeping,
     sample,
     serving,
     sheet,
     suggestions,
     taxonomy,
+    team,
     versions,
 )
 from audit.cli.output import say
@@ -57,6 +59,8 @@ class _Commands(click.Group):
         sample.sample,
         compare.compare,
         taxonomy.report,
+        team.agreement,
+        team.revert,
         export.export,
         patch.patch,
         suggestions.suggestions,
@@ -65,6 +69,8 @@ class _Commands(click.Group):
         managing.runs,
         managing.datasets,
         reports.settings,
+        safekeeping.backup,
+        safekeeping.copy,
     ],
 )
 @click.version_option(package_name="regrade")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from audit import limits
@@ -52,6 +53,10 @@ class Database:
     def write(self) -> Iterator[Connection]:
         with _explained(), self._store.write() as connection:
             yield connection
+
+    def back_up(self, path: Path) -> None:
+        with _explained():
+            self._store.back_up(path)
 
     def close(self) -> None:
         self._store.close()

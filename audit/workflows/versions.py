@@ -16,12 +16,12 @@ from audit.metrics.scorecard import Rules
 from audit.records import GoldenQuery
 from audit.workflows.database import Dataset, Transaction, checked_name
 from audit.workflows.golden import golden_set
-from audit.workflows.grading.history import utc
 from audit.workflows.live import live
 from audit.workflows.log import check_length
 from audit.workflows.states import BUILT_IN, CURRENT, ORIGINAL, Cut, Which, cut_of, queries_changed
 from db import datasets, queries, versions
 from db.bulk import Row
+from db.tables import utc
 
 COLUMNS = "Name", "Hash", "Frozen (UTC)", "Queries", "Labels", "Judgments", "Note"
 _OF_QUERY = "text", "query_type", "reference_answer", "required_facts", "expected_elements", "status"

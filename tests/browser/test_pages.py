@@ -56,7 +56,7 @@ def test_a_deep_link_on_a_cold_server(open_page, tmp_path, path, landmark):
 def test_an_empty_database_says_what_to_do_and_offers_the_demo(open_page, tmp_path):
     with Server(tmp_path / "empty.db") as server:
         page = open_page(server, "import")
-        for name in ("Grade", "Review", "Failures", "Metrics", "Compare", "History", "Export", "Settings"):
+        for name in ("Grade", "Review", "Failures", "Metrics", "Compare", "Team", "History", "Export", "Settings"):
             page.get_by_role("link", name=name).click()
             expect(page.get_by_role("heading", name=name)).to_be_visible()
             expect(page.get_by_text("There is nothing here yet")).to_be_visible()

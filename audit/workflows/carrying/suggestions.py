@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from audit import evidence
 from audit.errors import RegradeError, quoted
 from audit.formats.source import Progress, silent
-from audit.labels import Entry, Kind, QueryState
+from audit.labels import SUGGESTED, Entry, Kind, QueryState
 from audit.merging.chunks import MADE_ID
 from audit.records import GRADES
 from audit.text.overlap import Relation
@@ -27,7 +27,6 @@ KINDS: dict[str, str] = {
     Relation.OVERLAPS: "overlaps the start or end of the labelled text",
     Relation.SIMILAR: "has most of the labelled text's words",
 }
-_SOURCE = "suggestion"
 
 
 class Outline(NamedTuple):
@@ -169,11 +168,11 @@ def accept(dataset: Dataset, person: str, ids: Collection[int], grade: int | Non
 
 def _record(pen: Pen, row: Row, grade: int) -> None:
     note, state = _note(row.kind, row.grade, row.evidence), pen.states[row.query_no]
-    pen.write(row.query_no, Entry(0, row.chunk_no, Kind.GRADE, str(grade), pen.person, source=_SOURCE), note=note)
+    pen.write(row.query_no, Entry(0, row.chunk_no, Kind.GRADE, str(grade), pen.person, source=SUGGESTED), note=note)
     held = state.groups_of(row.chunk_no)
     # A group whose chunks are all graded 0 is still needed, so a 0 joins none unless its source was such a chunk.
     if (grade or not row.grade) and (groups := held | row.evidence["groups"]) != held:
-        entry = Entry(0, row.chunk_no, Kind.GROUPS, evidence.spelled(groups), pen.person, source=_SOURCE)
+        entry = Entry(0, row.chunk_no, Kind.GROUPS, evidence.spelled(groups), pen.person, source=SUGGESTED)
         pen.write(row.query_no, entry, note=note)
 
 

@@ -44,6 +44,7 @@ def card(chunk: Row, state: QueryState, person: str, settings: Settings, ranks: 
         "other_notes": notes_of_others(state, chunk.chunk_no, person),
         "disputed": pair.disputed,
         "unsure": pair.unsure,
+        "ruled_by": pair.ruling.person if pair.ruling else None,
     }
 
 
@@ -54,6 +55,23 @@ def blind_card(chunk: Row, state: QueryState, person: str, settings: Settings) -
     mine = pair.votes.get(person)
     about = {"mine": mine.value if mine else None, "settled": pair.grade is not None}
     return card(chunk, QueryState({}, own), person, settings, {}) | about
+
+
+def rulings(state: QueryState) -> dict[int, str | None]:
+    """The pairs that a reviewer's grade decides, each with the ruling so far."""
+    contested = ((no, pair) for no, pair in state.pairs.items() if pair.ruling or pair.disputed or pair.unsure)
+    return {no: pair.ruling.value if pair.ruling else None for no, pair in contested}
+
+
+def for_reviewer(chunk_no: int, state: QueryState) -> Card:
+    """What a card gains where its grade is a ruling."""
+    if chunk_no not in (contested := rulings(state)):
+        return {}
+    return {
+        "rules": True,
+        "mine": contested[chunk_no],
+        "others": [[name, vote.value] for name, vote in state.pairs[chunk_no].votes.items()],
+    }
 
 
 def own_grades(pairs: Mapping[int, Pair], person: str) -> dict[int, str | None]:

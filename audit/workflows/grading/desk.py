@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from audit import evidence
-from audit.labels import Kind, Pair, QueryState
+from audit.labels import Kind, QueryState
 from audit.metrics.arrays import Mask, weighted_sum
 from audit.metrics.scorecard import Means, Rules, Scorecard
 from audit.text.terms import terms
@@ -88,8 +88,10 @@ class _Desk:
             return {"outlook": queue.outlook(now, chosen.scope(now)).brief(len(self.runs))}
         return {}
 
-    def pairs(self, state: QueryState) -> dict[int, Pair]:
-        return state.blind_pairs() if self.chosen.blind else state.pairs
+    def own(self, state: QueryState) -> dict[int, str | None]:
+        """The grades that the cards show as given."""
+        own = cards.own_grades(state.blind_pairs() if self.chosen.blind else state.pairs, self.person)
+        return own | cards.rulings(state) if self.chosen.show == "review" else own
 
     def standing(self, number: int) -> dict[str, Any]:
         """What may change about a query as people judge it."""
@@ -175,12 +177,12 @@ class _Desk:
         shown = []
         for chunk_no, by_run in ranks.items():
             chunk = stored[chunk_no]
-            if (
-                by_run or chunk_no in hand or chunk.chunk_id not in retrieved_ids
-            ):  # else an earlier text of a retrieved chunk
+            contested = cards.for_reviewer(chunk_no, state) if self.chosen.show == "review" else {}
+            # What is left out is an earlier text of a retrieved chunk.
+            if by_run or chunk_no in hand or contested or chunk.chunk_id not in retrieved_ids:
                 head = chunk_no if chunk.first_no is None else chunk.first_no
                 stale = head in graded_heads and chunk_no not in graded
-                about = {"stale": stale, "queued": hand.get(chunk_no)}
+                about = {"stale": stale, "queued": hand.get(chunk_no)} | contested
                 shown.append(cards.card(chunk, state, self.person, settings, by_run) | about)
         if hand:
             return sorted(shown, key=lambda card: card["queued"] is not None)
@@ -266,8 +268,5 @@ def standings(
         desk = _Desk(now, person, chosen)
         states = read_states(now.tx, [number for number in query_numbers if number < len(now.query_ids)])
         # With the person's own grades, which another tab or a revert may have changed.
-        found = {
-            number: desk.standing(number) | {"own": cards.own_grades(desk.pairs(state), person)}
-            for number, state in states.items()
-        }
+        found = {number: desk.standing(number) | {"own": desk.own(state)} for number, state in states.items()}
         return {"board": desk.board() | (desk.prospects() if idle else {}), "standings": found}

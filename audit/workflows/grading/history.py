@@ -2,24 +2,26 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
+from audit.errors import RegradeError, quoted
 from audit.formats.values import storable
-from audit.labels import BLIND, Ballot, Kind, QueryState
+from audit.labels import BLIND, SUGGESTED, Ballot, Kind, QueryState
 from audit.merging.summary import Summary
 from audit.verdicts import Question, Span
-from audit.workflows.database import Dataset, Transaction
+from audit.workflows.database import Dataset, Transaction, checked_name
 from audit.workflows.log import check_length, writing
 from audit.workflows.states import entry_of, read_states
 from db import datasets, judgments, originals
 from db.bulk import Row
+from db.tables import utc
 
 _SOURCES = {
     "browser": "browser",
     "file": "file",
     "history": "History",
     "tag": "Failures",
-    "suggestion": "suggestion",
+    SUGGESTED: "suggestion",
     BLIND: "blind sample",
 }
 _KINDS: dict[str, str] = {
@@ -95,7 +97,7 @@ def _change(row: Row, state: QueryState) -> Change:
     if row.reverts is not None:
         what = f"Undo of #{row.reverts + 1}"
     elif row.adjudicates:
-        what += ", confirmed"
+        what += ", ruled" if row.kind == Kind.GRADE else ", confirmed"
     elif row.subject:
         notes = state.ballots.get(row.subject, {}).get((Question.NOTE, None), Ballot()).votes
         why = notes[row.person].value if row.person in notes and row.kind != Question.NOTE else None
@@ -107,10 +109,6 @@ def _change(row: Row, state: QueryState) -> Change:
         why = why or state.notes.get((row.chunk_no, row.person))
     described = row.query_id, row.query, row.chunk_id, row.before, row.value, why, _SOURCES[row.source]
     return Change(row.judgment_no, utc(row.created_at), row.person, what, *described, row.judgment_no in state.void)
-
-
-def utc(moment: datetime) -> datetime:
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)  # SQLite keeps no zone
 
 
 @dataclass(frozen=True)
@@ -130,6 +128,24 @@ def replaced_labels(dataset: Dataset, import_id: int, limit: int) -> list[tuple[
     """Query id, chunk id, the grade that an import replaced, and the one that it gave instead."""
     with dataset.read() as tx:
         return [tuple(row) for row in originals.replaced(tx.connection, tx.id, import_id, limit)]
+
+
+def work_of(dataset: Dataset, person: str, since: datetime | None, until: datetime | None) -> list[int]:
+    """The numbers of the entries that reverting a person's work in that time would void."""
+    if since and until and since >= until:
+        raise RegradeError("The range ends before it begins.", "Swap its ends.")
+    with dataset.read() as tx:
+        known = judgments.people(tx.connection, tx.id)
+        if checked_name(person, "person").casefold() not in map(str.casefold, known):
+            cure = f"Choose one of: {', '.join(known)}." if known else "Nobody has."
+            raise RegradeError(f"{quoted(person)} has judged nothing in this dataset.", cure)
+        rows = judgments.made_by(tx.connection, tx.id, checked_name(person, "person"), since, until)
+        states = read_states(tx, {row.query_no for row in rows})
+    # What they did and undid within the range cancels out.
+    own = {row.judgment_no for row in rows}
+    return [
+        row.judgment_no for row in rows if row.judgment_no not in states[row.query_no].void and row.reverts not in own
+    ]
 
 
 def revert(dataset: Dataset, person: str, numbers: Collection[int], note: str = "") -> int:

@@ -88,6 +88,8 @@ def _entry(operation: Operation, pen: Pen, readable: Collection[int]) -> Entry:
     if allowed and value not in allowed:
         raise RegradeError(f"{quoted(value)} is not a {kind}.", f"Use one of: {', '.join(allowed)}.")
     check_length(value)
+    if operation.confirms and kind == Kind.GRADE and value != UNSURE and not operation.blind:
+        return Entry(0, chunk_no, kind, value, pen.person, adjudicates=True)
     if operation.unless_graded and chunk_no is not None:
         state = pen.states[operation.query]
         value = own_grades(state.blind_pairs() if operation.blind else state.pairs, pen.person).get(chunk_no) or value

@@ -88,6 +88,8 @@ export function cardView(card, place, count, look) {
     card.stale && "Its text has changed since it was graded",
     look.brief && card.mine == null && card.grade != null && `Graded ${card.grade}`,
     card.settled && card.mine == null && "Somebody else has graded it",
+    card.ruled_by && !card.rules && `Settled by ${card.ruled_by}: other grades no longer move it`,
+    card.rules && "Your grade settles it",
     card.disputed && "Disputed",
     card.unsure && card.mine !== "unsure" && "Somebody is unsure",
   ];
@@ -118,7 +120,7 @@ export function cardView(card, place, count, look) {
       {},
       flags.map((flag) => flag && h("span.chip.flag", {}, flag)),
       card.queued && stake(card.queued) && h("span.chip.stake", {}, stake(card.queued)),
-      look.reveal && revealed(card, look.grades),
+      (look.reveal || card.rules) && revealed(card, look.grades),
     ),
     h("div.body", {}, body(card, look)),
     h("p.note", { dir: "auto" }),

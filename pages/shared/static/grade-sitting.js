@@ -67,10 +67,10 @@ export class GradeSitting extends Sitting {
   }
 
   record(sheet, changes) {
-    const { blind } = this;
+    const rules = ({ kind, chunk }) => kind === "grade" && sheet.cards.find(({ no }) => no === chunk)?.rules;
     super.record(
       sheet,
-      changes.map((change) => (blind ? { ...change, blind } : change)),
+      changes.map((change) => ({ confirms: Boolean(rules(change)), blind: this.blind, ...change })),
     );
   }
 

@@ -1,0 +1,1 @@
+"""How people's work compares, and keeping it safe."""
