@@ -2,22 +2,22 @@
 
 from itsdangerous import BadData, URLSafeSerializer
 
-from audit.workflows.database import Dataset
+from audit.workflows.database import Database, Dataset
 from pages.shared.server import database
 
 
-def _signer() -> URLSafeSerializer:
-    return URLSafeSerializer(database().signing_key, salt="desk")
+def _signer(owner: Database) -> URLSafeSerializer:
+    return URLSafeSerializer(owner.signing_key, salt="desk")
 
 
 def issue(dataset: Dataset, person: str) -> str:
     """Always the same text for the same two, so that a browser can file its unsent work under it."""
-    return _signer().dumps([dataset.name, dataset.uid(), person])
+    return _signer(dataset.database).dumps([dataset.name, dataset.uid(), person])
 
 
 def check(text: str) -> tuple[Dataset, str] | None:
     try:
-        _, uid, person = _signer().loads(text)
+        _, uid, person = _signer(database()).loads(text)
     except BadData:
         return None
     dataset = database().dataset_with(uid)  # grades on their way outlive a renaming

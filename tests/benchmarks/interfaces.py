@@ -45,6 +45,7 @@ LANDMARKS = {
     "Failures": "text=Click a bar to filter",
     "Compare": "text=Click one to see both rankings",
     "Metrics": "text=Click one to open it in Grade",
+    "Team": "text=Revert somebody's work",
     "History": "text=Entries:",
     "Import": "text=Into the dataset",
     "Export": "button:has-text('Download'), button:has-text('Prepare')",
@@ -166,6 +167,8 @@ def measure(browser, queries, keys, seed):
         found["regrade patch, the golden set"] = command(database, "patch", files[1], "-o", "-")
         found["regrade label, every pair"] = command(database, "label", qrels, "--annotator", "file")
         found["regrade metrics --retrieval-only after that"] = command(database, "metrics", *run, "--retrieval-only")
+        found["regrade agreement after that"] = command(database, "agreement")
+        found["regrade backup"] = command(database, "backup", f"{folder}/backup.db")
     return found
 
 

@@ -2,6 +2,7 @@
 
 import random
 import sqlite3
+import sys
 import time
 from contextlib import closing
 
@@ -107,6 +108,24 @@ def test_while_another_process_holds_the_write_lock(sitting):
         importer.execute("BEGIN IMMEDIATE")
         type_grades(page, 150)
         expect(page.locator(".saved")).to_contain_text("Saving 150")
+    type_grades(page, 50)
+    saved(page)
+    check(dataset, seen(page))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit the files of a running process")
+def test_while_the_disk_takes_nothing_more(sitting):
+    resource = pytest.importorskip("resource")
+    server, page, dataset = sitting
+    type_grades(page, 50)
+    saved(page)
+    room = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, room[1]))
+    type_grades(page, 100)
+    expect(page.locator(".saved")).to_contain_text("100 not saved yet")
+    expect(page.locator(".saved")).to_contain_text("the disk has room")
+    assert len(logged(dataset)) == 50
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, room)
     type_grades(page, 50)
     saved(page)
     check(dataset, seen(page))
