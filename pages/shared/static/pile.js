@@ -3,7 +3,6 @@ import { call, pause } from "./api.js";
 
 const KEYS_AHEAD = 250; // at full speed, enough to outlast a restart of the server
 const DEAL_AGAIN_AFTER = 5; // queries
-const DEAL_AGAIN_MS = 3000; // and no sooner, since saves wait while the server deals
 const PAGE = 20;
 const MOST_AHEAD = 200;
 const MOST_BEHIND = 100;
@@ -17,7 +16,6 @@ export class Pile {
     this.seen = null; // where the server deals the list out, the queries that it has dealt
     this.visited = new Set();
     this.dealtAt = 0; // how many had been visited when the best were last asked for
-    this.dealDue = 0; // the time before which they are not asked for again
     this.sheets = [];
     this.first = 0; // the place of sheets[0] among all that pass the filter
     this.total = 0;
@@ -88,7 +86,7 @@ export class Pile {
 
   // The queue learns from each grade. So its best now go before the sheets that were fetched long ago as a reserve.
   async dealAgain() {
-    Object.assign(this, { dealtAt: this.visited.size, dealDue: Date.now() + DEAL_AGAIN_MS });
+    this.dealtAt = this.visited.size;
     const reserveFrom = () => this.sheets.findLastIndex(({ no }) => this.visited.has(no)) + 2;
     const reserve = new Set(this.sheets.slice(reserveFrom()).map(({ no }) => no));
     const page =
@@ -129,8 +127,7 @@ export class Pile {
     if (behind > 0) this.first += this.sheets.splice(0, behind).length;
     if (this.filling) return;
     this.filling = true;
-    const due = this.visited.size >= this.dealtAt + DEAL_AGAIN_AFTER && Date.now() >= this.dealDue;
-    if (this.seen && due) await this.dealAgain();
+    if (this.seen && this.visited.size >= this.dealtAt + DEAL_AGAIN_AFTER) await this.dealAgain();
     while (this.more && this.runsLow()) {
       const page = await this.beyond(this.sheets.at(-1), false);
       if (!page) break;
