@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from audit.taxonomy.evaluator import FAITHFUL_FROM
 from audit.taxonomy.fixes import Fix
+from audit.text.plurals import counted
 from audit.workflows.explaining.health import Finding
 from audit.workflows.explaining.overview import Overview, Task
 from audit.workflows.explaining.taxonomy import Tallies
@@ -23,10 +24,6 @@ WORK = {
 
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.1%}"
-
-
-def counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
 
 
 def headline(tallies: Tallies) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from audit.metrics.retrieval import MEANINGS
+from audit.text.plurals import counted
 from audit.workflows.scoring.compare_measures import ANSWER_PASSES, HALLUCINATIONS, OF_ANSWERS, OVERALL, Measures
 
 SIGNIFICANT = 0.05
@@ -65,13 +66,10 @@ def correction(metrics: int, pairs: int) -> str:
     if metrics * pairs == 1:
         return "There is one test, so its p-value needs no correction."
     return (
-        f"P-values are corrected by Holm's method over all {metrics * pairs} tests: {_counted(metrics, 'metric')} for "
-        f"{_counted(pairs, 'pair')} of runs. Intervals are not corrected."
+        f"P-values are corrected by Holm's method over all {metrics * pairs} tests: "
+        f"{counted(metrics, 'metric', 'metrics')} for {counted(pairs, 'pair', 'pairs')} of runs. "
+        "Intervals are not corrected."
     )
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def order(before: Mapping[str, float], now: Mapping[str, float], changed: bool) -> str:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import streamlit as st
 
 from audit.reporting import sentences
-from audit.reporting.sentences import counted, percent
+from audit.reporting.sentences import percent
 from audit.taxonomy.categories import MEASURES
+from audit.text.plurals import counted
 from audit.workflows import status
 from audit.workflows.database import Dataset
 from audit.workflows.explaining.overview import Overview, Task

@@ -1,0 +1,5 @@
+"""A number with its noun."""
+
+
+def counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
